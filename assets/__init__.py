@@ -1,0 +1,1 @@
+"""Rooms, gesture libraries and the tracker's model."""

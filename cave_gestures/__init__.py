@@ -1,0 +1,41 @@
+"""Head-tracked CAVE rendering and teachable Kinect gestures for Panda3D."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .engine.cave import Cave as Cave
+    from .engine.cave import init as init
+    from .errors import CaveError as CaveError
+    from .events import Controls as Controls
+    from .events import GestureEvent as GestureEvent
+    from .events import NearMiss as NearMiss
+    from .frames import Frame as Frame
+    from .frames import Person as Person
+    from .library.library import GestureLibrary as GestureLibrary
+    from .pipeline import Pipeline as Pipeline
+    from .recording import Recording as Recording
+    from .room import Room as Room
+
+# Imported on first use: the render process must never load numba, nor the worker Panda3D.
+_HOMES = {
+    "Cave": "engine.cave",
+    "CaveError": "errors",
+    "Controls": "events",
+    "Frame": "frames",
+    "GestureEvent": "events",
+    "GestureLibrary": "library.library",
+    "NearMiss": "events",
+    "Person": "frames",
+    "Pipeline": "pipeline",
+    "Recording": "recording",
+    "Room": "room",
+    "init": "engine.cave",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)

@@ -1,0 +1,15 @@
+"""Rooms and libraries that ship with the product are asked for by name; anything else is a path."""
+
+from importlib.resources import files
+from pathlib import Path
+
+ASSETS = Path(str(files("cave_gestures.assets")))
+
+
+def built_in(kind: str) -> dict[str, Path]:
+    """`kind` is "rooms" or "libraries"."""
+    return {path.stem: path for path in sorted((ASSETS / kind).iterdir())}
+
+
+def locate(kind: str, name: str | Path) -> Path:
+    return built_in(kind).get(name, Path(name)) if isinstance(name, str) else name

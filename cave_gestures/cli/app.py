@@ -1,0 +1,31 @@
+"""Assembles the subcommands, and turns the user's mistakes into one line each."""
+
+import logging
+import sys
+
+import typer
+
+from ..errors import CaveError
+from . import recordings, scenes, teaching
+
+app = typer.Typer(
+    help="Head-tracked CAVE rendering and teachable Kinect gestures for Panda3D.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(scenes.demo)
+app.command()(scenes.run)
+app.command()(recordings.record)
+app.command("import")(recordings.import_)
+app.command()(teaching.train)
+app.command()(teaching.replay)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(name)s: %(message)s")
+    try:
+        app()
+    except CaveError as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,59 @@
+"""`demo` and `run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .options import LIBRARY_HELP, SOURCE_HELP, RoomName, check_output
+
+HEADLESS_SECONDS, HEADLESS_PICTURE = 8.0, Path("demo.png")
+
+Source = Annotated[str | None, typer.Option(help=SOURCE_HELP)]
+Library = Annotated[str | None, typer.Option(help=LIBRARY_HELP)]
+View = Annotated[str | None, typer.Option(help="walls, or a preview of the room: unfolded or model.")]
+Offscreen = Annotated[bool, typer.Option("--offscreen", help="Open no window.")]
+Seconds = Annotated[float | None, typer.Option(min=0, help="Stop this long after the first frame from the source.")]
+Screenshot = Annotated[Path | None, typer.Option(help="Save a picture of the last frame.")]
+Events = Annotated[Path | None, typer.Option(help="Write every event to this file, as JSON Lines.")]
+
+
+def demo(
+    room: RoomName = "three-wall",
+    source: Source = None,
+    library: Library = None,
+    view: View = None,
+    offscreen: Offscreen = False,
+    seconds: Seconds = None,
+    screenshot: Screenshot = None,
+    events: Events = None,
+) -> None:
+    """Run the demo scene. With no display, run offscreen for a few seconds and save demo.png."""
+    from .. import scenes
+    from .show import has_display
+
+    if not (offscreen or has_display()):
+        offscreen, screenshot = True, screenshot or HEADLESS_PICTURE
+    if offscreen and seconds is None and source in (None, "simulator"):
+        seconds = HEADLESS_SECONDS
+    run(Path(scenes.__file__).with_name("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events)
+
+
+def run(
+    scene: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A script that calls cave_gestures.init().")],
+    room: RoomName = None,
+    source: Source = None,
+    library: Library = None,
+    view: View = None,
+    offscreen: Offscreen = False,
+    seconds: Seconds = None,
+    screenshot: Screenshot = None,
+    events: Events = None,
+) -> None:
+    """Run your own scene and print its events. These options override the script's settings."""
+    from .show import Show
+
+    for output in filter(None, (screenshot, events)):
+        check_output(output)
+    settings = {"room": room, "source": source, "library": library, "view": view}
+    Show({name: value for name, value in settings.items() if value}, offscreen, seconds, screenshot, events).run(scene)

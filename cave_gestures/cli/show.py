@@ -1,0 +1,113 @@
+"""Runs a scene's script under the command line's settings, and watches over it."""
+
+import logging
+import runpy
+import sys
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+from direct.task.TaskManagerGlobal import taskMgr
+from panda3d.core import AsyncTask, GraphicsPipeSelection, load_prc_file_data
+
+from ..display import window_sizes
+from ..engine import launch
+from ..engine.cave import Cave
+from ..errors import CaveError
+from ..events import as_line
+from ..room import Room
+
+log = logging.getLogger("cave_gestures")
+
+AFTER_DRAWING = 60  # a task's sort
+SLOW_START_SECONDS = 5.0
+OFFSCREEN_RATE = 30
+
+
+def _working_renderer(*modules: str) -> str | None:
+    load_prc_file_data("", "notify-level-display fatal\nnotify-level-x11display fatal\nnotify-level-egldisplay fatal")
+    pipes = ((module, GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)) for module in modules)
+    found = next((module for module, pipe in pipes if pipe is not None and pipe.is_valid()), None)
+    load_prc_file_data("", "notify-level-display warning")
+    return found
+
+
+def has_display() -> bool:
+    return _working_renderer("pandagl") is not None
+
+
+def configure_offscreen(size: tuple[int, int]) -> bool:
+    """Panda3D never falls back to its software renderer by itself. False if nothing here can draw."""
+    renderer = _working_renderer("pandagl", "p3headlessgl", "p3tinydisplay")
+    drawing = f"window-type offscreen\nload-display {renderer}" if renderer else "window-type none"
+    # With no screen to wait for, the loop would spin; without sleep-precision, so would the limiter.
+    pacing = f"clock-mode limited\nclock-frame-rate {OFFSCREEN_RATE}\nsleep-precision 0.001"
+    load_prc_file_data("", f"{drawing}\n{pacing}\nwin-size {size[0]} {size[1]}\naudio-library-name null")
+    return renderer is not None
+
+
+@dataclass
+class Show:
+    settings: dict[str, str]
+    offscreen: bool
+    seconds: float | None
+    screenshot: Path | None
+    events: Path | None
+    _cave: Cave | None = None
+    _event_file: BinaryIO | None = None
+    _launched: float | None = None
+    _began: float | None = None
+
+    def run(self, scene: Path) -> None:
+        launch.overrides.update(self.settings)
+        launch.observers.append(self._attach)
+        size = window_sizes(Room.load(launch.setting("room", None)), launch.setting("view", None))[0]
+        if not self.offscreen and not has_display():
+            raise CaveError("there is no display to open a window on; add --offscreen")
+        if self.offscreen and not configure_offscreen(size):
+            log.warning("nothing here can draw, so there is no picture; install libx11-6, or libegl1 and libgl1")
+            self.screenshot = None
+        sys.argv, sys.path[0] = [str(scene)], str(scene.absolute().parent)
+        taskMgr.add(self._watch, "cave-show", sort=AFTER_DRAWING)
+        with ExitStack() as cleanup, suppress(KeyboardInterrupt):
+            self._event_file = self.events and cleanup.enter_context(self.events.open("wb", buffering=0))
+            cleanup.callback(self._finish)
+            runpy.run_path(str(scene), run_name="__main__")
+            if self._cave is None:
+                raise CaveError(f"{scene} ended without calling cave_gestures.init()")
+
+    def _attach(self, cave: Cave) -> None:
+        self._cave, self._launched, self._began = cave, time.monotonic(), None
+
+    def _watch(self, _: object) -> int:
+        cave, now = self._cave, time.monotonic()
+        if cave is not None:
+            self._log_events(cave)
+            if cave.gestures.error and not cave.destroyed:
+                sys.exit(1)  # the manager has logged why
+            if self._launched and not cave.gestures.started and now - self._launched > SLOW_START_SECONDS:
+                self._launched = None
+                log.warning("compiling the tracker; only the first start takes this long")
+        if self._began is None and (cave is None or cave.gestures.started):
+            self._began = now
+        if self.seconds is None:
+            if self.offscreen and cave is not None and cave.gestures.finished:
+                sys.exit()
+        elif self._began is not None and now - self._began >= self.seconds:
+            sys.exit()
+        return AsyncTask.DS_cont
+
+    def _log_events(self, cave: Cave) -> None:
+        for event in cave.snapshot.events:
+            if event.kind not in ("progress", "cancel"):
+                print(as_line(event), flush=True)
+            if self._event_file:
+                self._event_file.write(msgspec.json.encode(event) + b"\n")
+
+    def _finish(self) -> None:
+        if self._cave is not None and self.screenshot and self._began is not None:
+            self._cave.screenshot(self.screenshot)
+            print(f"saved {self.screenshot}")

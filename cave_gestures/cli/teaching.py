@@ -1,0 +1,75 @@
+"""`train` and `replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import LibraryError
+from .options import LIBRARY_HELP, RoomName
+
+
+def train(
+    library: Annotated[str, typer.Argument(help="A library's folder. It is made if takes are given.")],
+    gesture: Annotated[str | None, typer.Argument(help="The gesture that the takes show.")] = None,
+    takes: Annotated[list[Path] | None, typer.Argument(help="Recordings of one performance each, untrimmed.")] = None,
+    background: Annotated[list[Path] | None, typer.Option(help="A recording of ordinary movement.")] = None,
+) -> None:
+    """Add takes to a library, train it, and list its gestures."""
+    from ..builtin import locate
+    from ..library.library import GestureLibrary
+    from ..recording import Recording
+
+    if gesture is not None and not takes:
+        raise LibraryError(f"name at least one recording after the gesture {gesture!r}")
+    additions = [(gesture, file) for file in takes or ()] + [(None, file) for file in background or ()]
+    recordings = [Recording.load(file) for _, file in additions]
+    opened = GestureLibrary(locate("libraries", library)) if additions else GestureLibrary.open(library)
+    for (name, file), recording in zip(additions, recordings, strict=True):
+        try:
+            if name is None:
+                opened.add_background(recording)
+                typer.echo(f"added {file} as background")
+            else:
+                typer.echo(f"added {file} to {name} (hand: {opened.add_take(name, recording)})")
+        except LibraryError as error:
+            raise LibraryError(f"{file} was not added: {error}") from error
+    for name in opened.train().names if opened.names else ():
+        count = len(opened.takes(name))
+        typer.echo(f"{name}: {count} take{'s' * (count != 1)}")
+
+
+def replay(
+    recordings: Annotated[list[Path], typer.Argument(help="Played one after another, as fast as possible.")],
+    library: Annotated[str, typer.Option(help=LIBRARY_HELP)] = "starter",
+    room: RoomName = None,
+    json: Annotated[bool, typer.Option("--json", help="Print every event, as JSON Lines.")] = False,
+    why: Annotated[bool, typer.Option("--why", help="Also print each near miss and its reason.")] = False,
+) -> None:
+    """Print the events that recordings give."""
+    import msgspec
+
+    from ..events import as_line
+    from ..library.library import GestureLibrary
+    from ..pipeline import Pipeline
+    from ..recording import Recording
+    from ..room import Room
+    from ..sources.replay import Replay
+
+    layout, opened = Room.load(room) if room else None, list(map(Recording.load, recordings))
+    model = GestureLibrary.open(library).train()
+    for file, recording in zip(recordings, opened, strict=True):
+        if len(recordings) > 1 and not json:
+            typer.echo(f"{file}:")
+        pipeline, miss = Pipeline(model, layout), None
+        for frame in Replay([recording], layout, real_time=False).frames():
+            for event in pipeline.push(frame):
+                if json:
+                    typer.echo(msgspec.json.encode(msgspec.structs.asdict(event) | {"file": str(file)}).decode())
+                elif event.kind not in ("progress", "cancel"):
+                    typer.echo(f"{frame.time:7.2f}  {as_line(event)}")
+            if why and miss and pipeline.near_miss and pipeline.near_miss.start > miss.end:
+                typer.echo(f"{miss.end:7.2f}  {miss}", err=json)
+            miss = pipeline.near_miss
+        if why and miss:
+            typer.echo(f"{miss.end:7.2f}  {miss}", err=json)

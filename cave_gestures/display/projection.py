@@ -1,0 +1,41 @@
+"""The off-axis projection that makes a screen a window onto the scene."""
+
+import logging
+from typing import Any
+
+from panda3d.core import Camera, LPoint3, LVector3, NodePath, PerspectiveLens
+
+from ..geometry import Point, unit
+from ..room import Room
+
+log = logging.getLogger("cave_gestures")
+
+CLOSEST = 0.01  # metres from the screen; at the screen itself there is no projection
+
+
+class ScreenCamera:
+    """Looks square at its screen from the eye, with the film shifted to cover exactly the screen."""
+
+    def __init__(self, name: str, layout: Room, room: "NodePath[Any]") -> None:
+        screen = layout.screens[name]
+        self._name, self._warned = name, False
+        self._right, self._up, self._inward = (LVector3(*unit(axis)) for axis in (screen.across, screen.upward, screen.inward))
+        self._middle = LVector3(*screen.corners.mean(axis=0))
+        self._lens = PerspectiveLens()
+        self._lens.set_film_size(*screen.size)
+        self._lens.set_near_far(layout.near, layout.far)
+        self.node = room.attach_new_node(Camera(f"cave-{name}", self._lens))
+        self.node.look_at(LPoint3(-self._inward), self._up)
+
+    def look_from(self, eye: Point) -> None:
+        position = LVector3(*eye)
+        offset = self._middle - position
+        distance = -offset.dot(self._inward)
+        if distance < CLOSEST:
+            if not self._warned:
+                self._warned = True
+                log.warning("the head is behind screen %r; check the sensor's pose in the room file", self._name)
+            position += self._inward * (CLOSEST - distance)
+        self.node.set_pos(position)
+        self._lens.set_focal_length(max(distance, CLOSEST))
+        self._lens.set_film_offset(offset.dot(self._right), offset.dot(self._up))

@@ -1,0 +1,1 @@
+"""The plugin as a Panda3D program sees it."""

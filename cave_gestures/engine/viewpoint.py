@@ -1,0 +1,43 @@
+"""The eye at the time of drawing, from heads that were seen a little earlier."""
+
+import math
+
+from ..geometry import Point
+
+MOST_PREDICTION = 0.06  # seconds
+VELOCITY_SECONDS = 0.07
+GAP_SECONDS, HOLD_SECONDS, EASE_SECONDS = 0.3, 2.0, 0.4
+
+
+def _along(start: Point, step: Point, share: float) -> Point:
+    return start[0] + step[0] * share, start[1] + step[1] * share, start[2] + step[2] * share
+
+
+class Viewpoint:
+    """When the head is lost the view holds, then eases home. When one is found the view eases to it."""
+
+    def __init__(self, home: Point) -> None:
+        self._home = self._head = self._eye = home
+        self._velocity: Point = (0.0, 0.0, 0.0)
+        self._lag: Point = (0.0, 0.0, 0.0)  # what is left of the last jump
+        self._seen_at = self._drawn_at = -math.inf
+
+    def see(self, time: float, head: Point) -> None:
+        seconds = time - self._seen_at
+        if 0 < seconds < GAP_SECONDS:
+            gain = 1 - math.exp(-seconds / VELOCITY_SECONDS)
+            surprise = _along(_along(head, self._head, -1), self._velocity, -seconds)
+            self._velocity = _along(self._velocity, surprise, gain / seconds)
+        elif seconds:
+            self._velocity, self._lag = (0.0, 0.0, 0.0), _along(self._eye, head, -1)
+        self._head, self._seen_at = head, time
+
+    def at(self, time: float) -> Point:
+        age, eased = time - self._seen_at, 1 - math.exp(-min(time - self._drawn_at, 0.1) / EASE_SECONDS)
+        self._drawn_at = time
+        if age > HOLD_SECONDS:
+            self._eye = _along(self._eye, _along(self._home, self._eye, -1), eased)
+        else:
+            self._lag = _along(self._lag, self._lag, -min(3 * eased, 1))
+            self._eye = _along(_along(self._head, self._velocity, min(max(age, 0), MOST_PREDICTION)), self._lag, 1)
+        return self._eye

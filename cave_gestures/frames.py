@@ -1,0 +1,48 @@
+"""What a source delivers and the pipeline consumes."""
+
+import msgspec
+import numpy as np
+
+from .geometry import Array, Point, Pose
+
+JOINTS = ("head", "left_shoulder", "left_elbow", "left_hand", "right_shoulder", "right_elbow", "right_hand")
+TRACKER_NAME = "cave-gestures joints 1"  # kept with each take whose joints came from our own tracker
+
+
+class Person(msgspec.Struct, frozen=True):
+    """Somebody in view. `joints` holds whichever of `JOINTS` are known, in room coordinates."""
+
+    id: int
+    joints: dict[str, Point]
+    head_hpr: Point | None = None
+
+
+class Camera(msgspec.Struct, frozen=True):
+    """How a depth image's pixels become points.
+
+    `mirrored` means that the image's right is the right of a person who faces the sensor. `pose` is set where the
+    images know their own place in the room, as a recording does; otherwise the room file gives it.
+    """
+
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+    mirrored: bool
+    pose: Pose | None = None
+
+
+class Frame(msgspec.Struct, frozen=True):
+    """One instant: a depth image (uint16 millimetres, 0 for no reading) with its camera, or people, or both."""
+
+    time: float
+    depth: Array | None = None
+    camera: Camera | None = None
+    people: tuple[Person, ...] | None = None
+
+
+def millimetres(image: Array) -> Array:
+    """A depth image as a frame holds it. Negative, NaN, infinite and absurd readings become 0."""
+    if image.dtype != np.uint16:
+        image = np.where((image > 0) & (image < 65535), image + 0.5, 0).astype(np.uint16)
+    return np.ascontiguousarray(image)

@@ -1,0 +1,43 @@
+"""Room coordinates: metres, right-handed, Z up, +Y toward the front wall."""
+
+import math
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Point = tuple[float, float, float]
+
+UP = np.array([0.0, 0.0, 1.0])
+
+
+def as_point(xyz: Array) -> Point:
+    x, y, z = xyz.tolist()
+    return x, y, z
+
+
+def unit(vector: Array) -> Array:
+    return vector / max(math.hypot(*vector), 1e-12)
+
+
+def rotation(heading: float, pitch: float = 0.0, roll: float = 0.0) -> Array:
+    """Panda3D's angles in degrees, as a matrix whose columns are the right, forward and up directions."""
+    (ch, sh), (cp, sp), (cr, sr) = ((math.cos(a), math.sin(a)) for a in map(math.radians, (heading, pitch, roll)))
+    about_z = np.array([[ch, -sh, 0], [sh, ch, 0], [0, 0, 1]])
+    about_x = np.array([[1, 0, 0], [0, cp, -sp], [0, sp, cp]])
+    about_y = np.array([[cr, 0, sr], [0, 1, 0], [-sr, 0, cr]])
+    turned: Array = about_z @ about_x @ about_y
+    return turned
+
+
+class Pose(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Where a sensor is and where it looks. The default is level at the origin, looking along -Y."""
+
+    position: Point = (0.0, 0.0, 0.0)
+    hpr: Point = (180.0, 0.0, 0.0)
+
+    @property
+    def axes(self) -> Array:
+        return rotation(*self.hpr)

@@ -1,0 +1,102 @@
+"""The .cgr file: a gzip stream of length-prefixed MessagePack records, a header and then one for each frame."""
+
+import gzip
+import logging
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+import numpy as np
+
+from ..errors import RecordingError
+from ..frames import Camera, Frame, Person
+
+log = logging.getLogger("cave_gestures")
+
+SUFFIX = ".cgr"
+KIND, VERSION = "cave-gestures recording", 1
+LARGEST_RECORD = 32 * 2**20  # a depth image of 4096 x 4096, and then some
+
+
+class Header(msgspec.Struct, frozen=True):
+    """`placed` says that positions are in the coordinates of a room; `tracked_by`, what found the joints."""
+
+    kind: str = KIND
+    version: int = VERSION
+    placed: bool = False
+    tracked_by: str = ""
+
+
+class _Version(msgspec.Struct):
+    kind: str
+    version: int
+
+
+class _Record(msgspec.Struct, omit_defaults=True):
+    time: float
+    people: tuple[Person, ...] | None = None
+    camera: Camera | None = None
+    width: int = 0
+    depth: bytes | None = None  # little-endian uint16, row by row
+
+
+def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
+    """Returns the number of frames. Each is flushed, so that a crash costs only the last."""
+    count = 0
+    with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as stream:
+
+        def put(record: msgspec.Struct) -> None:
+            packed = msgspec.msgpack.encode(record)
+            stream.write(len(packed).to_bytes(4, "little") + packed)
+            stream.flush()
+
+        put(header)
+        for frame in frames:
+            record = _Record(frame.time, frame.people, frame.camera)
+            if frame.depth is not None:
+                record.width, record.depth = frame.depth.shape[1], frame.depth.astype("<u2").tobytes()
+            put(record)
+            count += 1
+    return count
+
+
+def _records(path: Path) -> Iterator[bytes]:
+    with gzip.open(path) as stream:
+        while prefix := stream.read(4):
+            if (size := int.from_bytes(prefix, "little")) > LARGEST_RECORD:
+                raise ValueError(f"a record claims {size} bytes, and the limit is {LARGEST_RECORD}")
+            yield stream.read(size)
+
+
+def read_header(path: Path) -> Header:
+    try:
+        packed = next(_records(path), b"")
+        found = msgspec.msgpack.decode(packed, type=_Version)
+        if found.kind != KIND:
+            raise ValueError(found.kind)
+        header = msgspec.msgpack.decode(packed, type=Header) if found.version <= VERSION else None
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
+        raise RecordingError(f"{path} is not a recording; `cave-gestures import` converts other formats") from error
+    except OSError as error:
+        raise RecordingError(f"cannot read {path}: {error.strerror}") from error
+    if header is None:
+        raise RecordingError(f"{path} has format version {found.version}; upgrade cave-gestures to open it")
+    return header
+
+
+def read_frames(path: Path, whole: bool) -> Iterator[Frame]:
+    """A file that was cut short is read up to the cut, unless it must be `whole`."""
+    decoder, count = msgspec.msgpack.Decoder(_Record), 0
+    try:
+        records = _records(path)
+        next(records)
+        for record in map(decoder.decode, records):
+            depth = None if record.depth is None else np.frombuffer(record.depth, "<u2").reshape(-1, record.width).copy()
+            yield Frame(record.time, depth, record.camera, record.people)
+            count += 1
+    except (OSError, EOFError, zlib.error, ValueError) as error:
+        if whole or not isinstance(error, EOFError):
+            raise RecordingError(f"{path} is damaged after frame {count}: {error}") from error
+        log.warning("%s was cut short; its first %d frames were read", path, count)

@@ -1,0 +1,5 @@
+"""The room: its screens, the windows that feed them, and the sensor."""
+
+from .description import Room, Screen, Viewport, Window
+
+__all__ = ["Room", "Screen", "Viewport", "Window"]

@@ -1,0 +1,1 @@
+"""A synthetic person in the room, seen through a synthetic Kinect v2."""

@@ -1,0 +1,82 @@
+"""Moves the simulated person, as steered or of their own accord."""
+
+import math
+from itertools import cycle
+
+import msgspec
+import numpy as np
+
+from ...events import Hand
+from ...geometry import Point, as_point, rotation
+from .body import HANGING, Stance
+from .gestures import NAMES, Performance, perform
+
+WALKING, TURNING, REACHING = 0.8, 90.0, 14.0  # metres and degrees a second; a hand's rate of closing on the mouse
+STRIDE = 1.2
+RANGE = (0.7, 0.45)  # from home, so that the sensor keeps them in view
+IDLE_SECONDS, PAUSE_SECONDS = 6.0, 0.5
+
+
+class Steering(msgspec.Struct, frozen=True):
+    """`walk` is right and forward, `turn` is leftward, and `reach` is the right hand's place on screen, all -1 to 1."""
+
+    walk: tuple[float, float] = (0.0, 0.0)
+    turn: float = 0.0
+    reach: tuple[float, float] | None = None
+
+
+class Actor:
+    def __init__(self, home: tuple[float, float], heading: float) -> None:
+        self._home, self._place, self._heading = np.array(home), np.array(home), heading
+        self._steering = Steering()
+        self._hand = np.array(HANGING)
+        self._performance: Performance | None = None
+        self._clock = self._began = self._walked = self._pace = 0.0
+        self._steered_at = -IDLE_SECONDS
+        self._repertoire = zip(cycle(NAMES), cycle(("right", "right", "left")), strict=False)
+
+    def steer(self, steering: Steering) -> None:
+        self._steering, self._steered_at = steering, self._clock
+
+    def perform(self, name: str, hand: Hand) -> None:
+        self._began, self._steered_at, self._performance = self._clock, self._clock, perform(name, hand)
+
+    def advance(self, seconds: float) -> Stance:
+        self._clock += seconds
+        if self._steering != Steering():
+            self._steered_at = self._clock
+        alone = self._clock - self._steered_at >= IDLE_SECONDS
+        performance = self._performance
+        if alone and self._clock - self._began > (performance.seconds if performance else 0) + PAUSE_SECONDS:
+            name, hand = next(self._repertoire)
+            self._began, self._performance = self._clock, perform(name, "left" if hand == "left" else "right")
+
+        self._walk(seconds, alone)
+        step = 0.25 * self._pace * math.sin(math.tau * self._walked / STRIDE)
+        left, right = self._hands(seconds)
+        return Stance(
+            place=(float(self._place[0]), float(self._place[1])),
+            heading=self._heading,
+            left_hand=left,
+            right_hand=right,
+            left_foot=(-0.11, step, 0.07),
+            right_foot=(0.11, -step, 0.07),
+        )
+
+    def _walk(self, seconds: float, alone: bool) -> None:
+        velocity = WALKING * rotation(self._heading)[:2, :2] @ self._steering.walk
+        if alone:  # strolls from side to side, which shows off the head tracking
+            velocity = self._home + (0.4 * math.sin(0.5 * self._clock), 0.12 * math.sin(0.31 * self._clock)) - self._place
+        self._heading += TURNING * self._steering.turn * seconds
+        self._place = np.clip(self._place + velocity * seconds, self._home - RANGE, self._home + RANGE)
+        self._walked += math.hypot(*velocity) * seconds
+        self._pace += (min(math.hypot(*velocity) / WALKING, 1) - self._pace) * min(6 * seconds, 1)
+
+    def _hands(self, seconds: float) -> tuple[Point, Point]:
+        reach = self._steering.reach
+        target = HANGING if reach is None else (0.5 * reach[0] - 0.05, 0.36, 0.4 * reach[1] + 0.05)
+        self._hand += (target - self._hand) * (1 - math.exp(-seconds * (REACHING if reach else REACHING / 3)))
+        performance, at = self._performance, self._clock - self._began
+        if performance is None or reach is not None or at > performance.seconds:
+            return Stance.left_hand, as_point(self._hand)
+        return performance.left.at(at), performance.right.at(at)

@@ -1,0 +1,54 @@
+"""Turns room coordinates into the body's own, so that place, facing and height do not matter."""
+
+import math
+from collections.abc import Mapping
+
+from ..geometry import Point
+
+NECK = 0.26  # metres from the head down to the shoulders
+ADULT_SPAN = 1.45  # from hand to hand, along the arms and across the shoulders
+SPAN_JOINTS = ("left_hand", "left_elbow", "left_shoulder", "right_shoulder", "right_elbow", "right_hand")
+SPAN_MEMORY = 300  # frames
+HANGING = -0.35  # a hand this far below the shoulders is at rest
+# Shoulders twist with a raised arm, and that is no turn of the body: follow them slowly then.
+TURN_SECONDS_AT_REST, TURN_SECONDS_RAISED, MOST_TWIST = 0.15, 1.0, math.radians(40)
+MISSING: Point = (math.nan, math.nan, math.nan)
+
+
+class BodyFrame:
+    """Origin between the shoulders, X to the right, Y forward, in units of an average adult's metres.
+
+    Without shoulders the origin hangs from the head and the person faces +Y. With neither, `anchored` is false.
+    """
+
+    def __init__(self) -> None:
+        self.origin: Point = (0.0, 0.0, 0.0)
+        self.anchored = False
+        self._heading: float | None = None
+        self._scale, self._spans = 1.0, 0
+
+    def follow(self, joints: Mapping[str, Point], seconds: float) -> None:
+        if all(name in joints for name in SPAN_JOINTS):
+            chain = [joints[name] for name in SPAN_JOINTS]
+            span = sum(map(math.dist, chain, chain[1:])) / ADULT_SPAN
+            self._spans = min(self._spans + 1, SPAN_MEMORY)
+            self._scale += (min(max(span, 0.5), 1.4) - self._scale) / self._spans
+        left, right, head = joints.get("left_shoulder"), joints.get("right_shoulder"), joints.get("head")
+        if left and right:
+            self.origin = ((left[0] + right[0]) / 2, (left[1] + right[1]) / 2, (left[2] + right[2]) / 2)
+            highest = max(joints.get(hand, self.origin)[2] for hand in ("left_hand", "right_hand"))
+            resting = highest - self.origin[2] < HANGING * self._scale
+            lag = TURN_SECONDS_AT_REST if resting else TURN_SECONDS_RAISED
+            self._turn(math.atan2(right[1] - left[1], right[0] - left[0]), math.exp(-seconds / lag))
+        elif head:
+            self.origin = (head[0], head[1], head[2] - NECK * self._scale)
+        self.anchored = self.anchored or bool(head or (left and right))
+
+    def _turn(self, heading: float, kept: float) -> None:
+        behind = 0.0 if self._heading is None else math.remainder(self._heading - heading, math.tau)
+        self._heading = heading + min(max(behind * kept, -MOST_TWIST), MOST_TWIST)
+
+    def local(self, point: Point) -> Point:
+        x, y, z = point[0] - self.origin[0], point[1] - self.origin[1], point[2] - self.origin[2]
+        cos, sin = math.cos(self._heading or 0) / self._scale, math.sin(self._heading or 0) / self._scale
+        return cos * x + sin * y, cos * y - sin * x, z / self._scale

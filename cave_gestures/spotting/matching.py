@@ -1,0 +1,195 @@
+"""Compares every stroke that ends now with every template."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from recognizers.compiled import compiled
+from recognizers.warping import warp
+
+from ..geometry import Array
+from . import strokes
+from .scoring import COUNT, OTHER_MOVES, OTHER_RAISED, RUNS_ON, RUNS_ON_LEVEL, SHAPE, compare_facts, shape_penalty
+from .strokes import BAND, DIRECTION, DURATION, FACTS, LENGTH, SIZE, STEPS, TOLL, WIDTH, describe
+from .templates import OUTLINE_EVERY, Templates
+from .trail import BOTH, ROOM_HANDS, TRAVEL, Moment, Trail
+
+# Strokes are tried at lengths that rise by a fixed ratio, from 3 cm to about 20 m.
+SHORTEST, RATIO, RUNGS = 0.03, 1.07, 96
+RUNGS_BELOW, RUNGS_ABOVE = 15, 12
+SLOWEST = 6.0  # times the take's duration
+WORST_OUTLINE = 0.4
+WARP_GAIN = 0.3  # warping seldom brings a shape closer than this share of its outline's distance
+LEAST_TRAVEL = 5e-4
+SHORTEST_INTERVAL = 0.02  # seconds; faster sources fill the trail, and are not searched more often
+LENGTH_PREFERENCE = 3.0
+ROW = 3 + COUNT + FACTS
+
+
+@dataclass(slots=True, eq=False)
+class Match:
+    template: int
+    gesture: int
+    channel: int
+    share: float
+    odds: float
+    start: float
+    end: float
+    length: float
+    travel: float  # the channel's, at the end
+    weights: Array
+    penalties: Array
+    facts: Array
+    settled: bool = False
+
+    @property
+    def due(self) -> float:
+        """When enough of what follows has been seen to settle it."""
+        return self.end + strokes.LOOK_AHEAD - 0.005
+
+    @property
+    def rank(self) -> float:
+        """Of two readings of one movement, the one that explains more of it needs less to win."""
+        return self.odds + LENGTH_PREFERENCE * math.log(self.length * (2 if self.channel == BOTH else 1))
+
+    def overlap(self, other: "Match") -> float:
+        """The share of the briefer one that the other covers, if they have a hand in common."""
+        if self.channel != other.channel and BOTH not in (self.channel, other.channel):
+            return 0.0
+        shared = min(self.end, other.end) - max(self.start, other.start)
+        return shared / max(min(self.end - self.start, other.end - other.start), 1e-6)
+
+    def cost(self, *penalties: int) -> float:
+        return sum(float(self.weights[index] * self.penalties[index]) for index in penalties)
+
+    def forgive(self, *penalties: int) -> None:
+        self.odds += self.cost(*penalties)
+        self.penalties[list(penalties)] = 0
+
+
+class Matcher:
+    """Searches one person's trail. Odds below `floor` are not worth reporting."""
+
+    def __init__(self, templates: Templates, trail: Trail, floor: float) -> None:
+        self._templates, self._trail, self._floor = templates, trail, floor
+        self.allowed = np.ones(len(templates.odds), bool)
+        self._searched_at, self._searched_to = -math.inf, np.zeros(3)
+        self._rows = np.empty((3 * (templates.group.max() + 1), ROW))
+        self._shapes, self._facts = np.empty((RUNGS, STEPS, WIDTH), np.float32), np.empty((RUNGS, FACTS))
+
+    def search(self, time: float) -> list[Match]:
+        """The best match of each group on each channel that has moved."""
+        if time - self._searched_at < SHORTEST_INTERVAL:
+            return []
+        self._searched_at = time
+        trail, t = self._trail, self._templates
+        count = _search(
+            trail.samples, trail.count, trail.unbroken, trail.body.anchored, self._searched_to,
+            t.shapes, t.outlines, t.facts, t.odds, t.group, t.channel, t.anchored, self.allowed,
+            t.weights, self._floor, self._shapes, self._facts, self._rows,
+        )  # fmt: skip
+        return [self._match(row) for row in self._rows[:count].copy()] if count else []
+
+    def _match(self, row: Array) -> Match:
+        template, channel, facts = int(row[0]), int(row[1]), row[3 + COUNT :]
+        gesture, share = int(self._templates.gesture[template]), float(self._templates.share[template])
+        start, end, length = facts[: LENGTH + 1].tolist()
+        travel, weights = self._trail.travel(channel), self._templates.weights[template]
+        return Match(template, gesture, channel, share, float(row[2]), start, end, length, travel, weights, row[3 : 3 + COUNT], facts)
+
+    def settle(self, match: Match) -> None:
+        """Adds the penalties for what the hand did next."""
+        seen = strokes.follow_through(self._trail.samples, self._trail.count, match.channel, match.facts)
+        match.penalties[RUNS_ON:] = np.clip(seen - self._templates.follow_through[match.template], 0, 1)
+        match.odds -= match.cost(RUNS_ON, RUNS_ON_LEVEL)
+        match.settled = True
+
+
+@compiled
+def _weighed(weights: Array, penalties: Array) -> float:
+    total = 0.0
+    for index in range(COUNT):
+        total += weights[index] * penalties[index]
+    return total
+
+
+@compiled
+def _search(
+    samples: Array, count: int, unbroken: Array, anchored: bool, searched_to: Array,
+    shapes: Array, outlines: Array, facts: Array, odds: Array, groups: Array, taught_on: Array, taught_anchored: Array,
+    allowed: Array, all_weights: Array, floor: float, seen_shapes: Array, seen_facts: Array, rows: Array,
+) -> int:  # fmt: skip
+    found, stops, scratch = 0, np.empty((ROOM_HANDS, STEPS + 1)), np.empty(STEPS + 1, np.float32)
+    seen_outlines, penalties = np.empty((RUNGS, outlines.shape[1]), np.float32), np.empty(COUNT)
+    log_sizes = np.empty(RUNGS)
+    for channel in range(3):
+        end = samples[TRAVEL + channel, count - 1]
+        if end - searched_to[channel] < LEAST_TRAVEL:
+            continue
+        searched_to[channel] = end
+        top = int(math.log(max(end - unbroken[channel], 1e-6) / SHORTEST) / math.log(RATIO) + 1)
+        described, row_of = np.zeros(RUNGS, np.bool_), np.full(len(rows) // 3, -1)
+        for template in range(len(shapes)):
+            if not allowed[template] or (taught_on[template] == BOTH) != (channel == BOTH):
+                continue
+            taught, nearest, closest = facts[template], -1, WORST_OUTLINE
+            own_rung, log_size = int(math.log(taught[LENGTH] / SHORTEST) / math.log(RATIO)), math.log(taught[SIZE])
+            lowest, highest = max(own_rung - RUNGS_BELOW, 0), min(own_rung + RUNGS_ABOVE, top, RUNGS - 1)
+            for rung in range(lowest, highest + 1):
+                if not described[rung]:
+                    start = max(end - SHORTEST * RATIO**rung, unbroken[channel])
+                    describe(samples, count, channel, start, end, stops, seen_shapes[rung], seen_facts[rung])
+                    for k in range(outlines.shape[1]):
+                        step = k // DIRECTION * OUTLINE_EVERY + OUTLINE_EVERY // 2
+                        seen_outlines[rung, k] = seen_shapes[rung, step, k % DIRECTION]
+                    described[rung], log_sizes[rung] = True, math.log(seen_facts[rung, SIZE])
+                if seen_facts[rung, DURATION] > SLOWEST * taught[DURATION]:
+                    break
+                apart = np.float32(0)
+                for k in range(outlines.shape[1]):
+                    apart += (seen_outlines[rung, k] - outlines[template, k]) ** 2
+                # Any part of a line looks like the whole, so prefer the taught size and a start from standstill.
+                distance = apart * OUTLINE_EVERY / STEPS + 0.08 * (log_sizes[rung] - log_size) ** 2
+                distance += 0.02 * min(seen_facts[rung, strokes.MOMENTUM], 1)
+                if distance < closest:
+                    nearest, closest = rung, distance
+            if nearest < 0:
+                continue
+
+            row, weights = row_of[groups[template]], all_weights[template]
+            for rung in range(max(nearest - 1, lowest), min(nearest + 1, highest) + 1):
+                if not described[rung]:
+                    continue
+                swapped, placed = taught_on[template] != channel, anchored and taught_anchored[template]
+                compare_facts(seen_facts[rung], taught, channel == BOTH, swapped, placed, penalties)
+                left = odds[template] - _weighed(weights, penalties)
+                # The other hand is forgiven later if it turns out to be making a gesture of its own.
+                forgivable = weights[OTHER_MOVES] * penalties[OTHER_MOVES] + weights[OTHER_RAISED] * penalties[OTHER_RAISED]
+                needed = floor - forgivable if row < 0 else rows[row, 2]
+                if left - weights[SHAPE] * shape_penalty(WARP_GAIN * max(closest - 0.05, 0)) <= needed:
+                    continue
+                penalties[SHAPE] = shape_penalty(warp(seen_shapes[rung], shapes[template], BAND, TOLL, scratch))
+                left -= weights[SHAPE] * penalties[SHAPE]
+                if left > needed:
+                    if row < 0:
+                        row = row_of[groups[template]] = found
+                        found += 1
+                    rows[row, 0], rows[row, 1], rows[row, 2] = template, channel, left
+                    rows[row, 3 : 3 + COUNT], rows[row, 3 + COUNT :] = penalties, seen_facts[rung]
+    return found
+
+
+def all_matches(templates: Templates, moments: Iterable[Moment], floor: float) -> Iterator[Match]:
+    """Every whole gesture that a recording resembles, with nothing yet chosen among them."""
+    trail, waiting = Trail(), deque[Match]()
+    matcher = Matcher(templates, trail, floor)
+    matcher.allowed = templates.share == 1
+    for time, joints in moments:
+        trail.extend(time, joints)
+        waiting.extend(matcher.search(time))
+        while waiting and time >= waiting[0].due:
+            matcher.settle(waiting[0])
+            yield waiting.popleft()

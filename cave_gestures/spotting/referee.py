@@ -1,0 +1,133 @@
+"""Chooses among matches, so that one performance is one event."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+
+from .matching import Match, Matcher
+from .scoring import BUSY, OTHER_MOVES, OTHER_RAISED, ROLLING_START
+from .strokes import DIRECTION, HANDS_APART
+from .templates import Templates
+from .trail import BOTH
+
+SAME_PERFORMANCE = 0.2  # overlap
+UNSETTLED_DOUBT = 3.0  # what a match is expected to lose when it is settled
+TIE = 0.3  # log-odds
+# A gesture waits while it looks like the start of a longer one.
+LONGEST_WAIT, STILL_GOING, WORTH_WAITING_FOR, WAIT_MARGIN = 1.5, 0.2, -2.0, 3.0
+PLAIN, LONGER = 0.65, 0.8
+# A gesture may follow another closely, but a hand that turns straight back is only returning.
+RETURN_SECONDS, SUCCESSION_SECONDS = 0.25, 1.5
+ALONG, REPEAT_ODDS = 3.0, -6.0
+# Two hands that stay apart may each make a gesture.
+DUET_ODDS, DUET_APART, DUET_SECONDS = 3.0, 0.3, 0.6
+
+
+class Referee:
+    def __init__(self, templates: Templates, matcher: Matcher, on_miss: Callable[[Match, Match | None], None]) -> None:
+        self._templates, self._matcher, self._on_miss = templates, matcher, on_miss
+        self.waiting: list[Match] = []
+        self._beginnings: list[Match] = []
+        self._sent: deque[Match] = deque(maxlen=4)
+
+    def clear(self) -> None:
+        self.waiting, self._beginnings = [], []
+
+    def admit(self, matches: list[Match]) -> list[Match]:
+        """Takes in the matches that are no part of a performance already sent, and returns them."""
+        admitted = [match for match in matches if self._is_new(match)]
+        for match in admitted:
+            (self.waiting if match.share == 1 else self._beginnings).append(match)
+        return admitted
+
+    def _is_new(self, match: Match) -> bool:
+        for sent in reversed(self._sent):
+            pause, again = match.start - sent.end, match.gesture == sent.gesture
+            follows = match.channel == sent.channel and pause < SUCCESSION_SECONDS
+            bounces = follows and again and pause < RETURN_SECONDS and self._agreement(sent, match) > ALONG
+            if bounces or sent.overlap(match) > SAME_PERFORMANCE:
+                if again and match.share == 1 and match.odds > REPEAT_ODDS and not self._templates.variant[match.template]:
+                    sent.end = match.end  # a long wave is still one wave, and applause one clap
+                return False
+            if follows and pause >= RETURN_SECONDS:
+                match.forgive(BUSY, ROLLING_START)
+            elif follows and self._agreement(sent, match) < -ALONG:
+                return False
+        return True
+
+    def _agreement(self, a: Match, b: Match) -> float:
+        """Of their displacements: 7.7 for two lines in one direction, and near 0 if either ends where it began."""
+        first, second = (self._templates.shapes[match.template, :, :DIRECTION] for match in (a, b))
+        return float((first[-1] - first[0]) @ (second[-1] - second[0]))
+
+    def decide(self, time: float) -> list[Match]:
+        self._beginnings = [match for match in self._beginnings if time - match.end < STILL_GOING]
+        if not self.waiting:
+            return []
+        for match in self.waiting:
+            if not match.settled and time >= match.due:
+                self._matcher.settle(match)
+        self._forgive_duets()
+        self._drop_failures(time)
+
+        chosen: list[Match] = []
+        passing = sorted((match for match in self.waiting if match.odds > 0), key=self._standing, reverse=True)
+        while passing:
+            best = passing[0]
+            rivals = [match for match in passing[1:] if match.overlap(best) > SAME_PERFORMANCE]
+            passing = [match for match in passing[1:] if match not in rivals]
+            if not best.settled or self._may_grow(best, time):
+                continue
+            tied = (m for m in rivals if m.gesture != best.gesture and m.settled and 0.8 < m.length / best.length < 1.25 and abs(best.rank - m.rank) < TIE)
+            if (rival := next(tied, None)) is None:
+                chosen.append(best)
+            else:
+                self._on_miss(best, rival)
+            self._sent.append(replace(best))
+            self.waiting = [match for match in self.waiting if match is not best and self._is_new(match)]
+            passing = [match for match in passing if match in self.waiting]
+        return chosen
+
+    def _standing(self, match: Match) -> float:
+        return match.rank - UNSETTLED_DOUBT * (not match.settled)
+
+    def _may_grow(self, best: Match, time: float) -> bool:
+        """Whether the hand is on its way through a longer gesture that begins like this one."""
+        plain = self._templates.straightness[best.template] > PLAIN
+        needed, length = (WORTH_WAITING_FOR, 0) if plain else (best.odds - WAIT_MARGIN, LONGER * best.length)
+        return time - best.end < LONGEST_WAIT and any(
+            longer.gesture != best.gesture
+            and longer.odds > max(needed, WORTH_WAITING_FOR)
+            and longer.length > length
+            and longer.overlap(best) > SAME_PERFORMANCE
+            for longer in self._beginnings
+        )
+
+    def _forgive_duets(self) -> None:
+        def in_duet(match: Match) -> bool:
+            if match.channel == BOTH or match.share < 0.5 or match.facts[HANDS_APART] < DUET_APART:
+                return False
+            return (match.settled or match.share < 1) and match.odds + match.cost(OTHER_MOVES, OTHER_RAISED) > DUET_ODDS
+
+        hindered = [match for match in self.waiting if match.odds <= 0 and in_duet(match)]
+        if hindered:
+            partners = [match for match in (*self.waiting, *self._beginnings, *self._sent) if in_duet(match)]
+            for match in hindered:
+                if any(p.channel != match.channel and p.start < match.end and match.start < p.end for p in partners):
+                    match.forgive(OTHER_MOVES, OTHER_RAISED)
+
+    def _drop_failures(self, time: float) -> None:
+        def may_pass(match: Match) -> bool:
+            if not match.settled or match.odds > 0:
+                return True
+            return time - match.end < DUET_SECONDS and match.odds + match.cost(OTHER_MOVES, OTHER_RAISED) > DUET_ODDS
+
+        closest, kept = None, []
+        for match in self.waiting:
+            if may_pass(match):
+                kept.append(match)
+            elif closest is None or match.odds > closest.odds:
+                closest = match
+        self.waiting = kept
+        if closest is not None:
+            self._on_miss(closest, None)

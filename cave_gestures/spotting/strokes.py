@@ -1,0 +1,100 @@
+"""Describes a stretch of a trail: its shape, free of place and size, and the facts that the shape leaves out."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from recognizers.compiled import compiled
+from recognizers.warping import warp
+
+from ..geometry import Array
+from .trail import BOTH, HANDS, ROOM_HANDS, TIME, TRAVEL, TRUNK, Trail, hand_rows, resample
+
+STEPS, BAND, TOLL = 32, 5, 0.02
+# A step of a shape is six positions, six directions and a speed, padded to a width that the processor likes.
+DIRECTION, SPEED, WIDTH = 6, 12, 16
+POSITION_WEIGHT, DIRECTION_WEIGHT, SPEED_WEIGHT = 0.8, 0.8, 0.5
+LOOK_BACK, LOOK_AHEAD = 0.4, 0.1  # seconds
+
+# The facts. PLACE and BESIDE take three values each.
+START, END, LENGTH, SIZE, DURATION, PLACE, BESIDE = 0, 1, 2, 3, 4, 5, 8
+OTHER_HAND, NARROWEST, BOB, BUSY_BEFORE, MOMENTUM, HANDS_APART, FACTS = 11, 12, 13, 14, 15, 16, 17
+
+
+class Stroke(NamedTuple):
+    shape: Array  # (STEPS, WIDTH)
+    facts: Array  # (FACTS,)
+
+
+def stroke(trail: Trail, channel: int, start: float, end: float) -> Stroke:
+    found = Stroke(np.zeros((STEPS, WIDTH), np.float32), np.zeros(FACTS))
+    describe(trail.samples, trail.count, channel, start, end, np.empty((ROOM_HANDS, STEPS + 1)), *found)
+    return found
+
+
+def shape_distance(a: Stroke, b: Stroke) -> float:
+    return warp(a.shape, b.shape, BAND, TOLL, np.empty(STEPS + 1, np.float32))
+
+
+@compiled
+def describe(
+    samples: Array, count: int, channel: int, start: float, end: float, stops: Array, shape: Array, facts: Array
+) -> None:
+    """Fills `shape` and `facts`. `stops` is scratch space, (ROOM_HANDS, STEPS + 1)."""
+    resample(samples, count, TRAVEL + channel, start, end, stops)
+    first, width = hand_rows(channel)
+    hands, length, spread = width // 3, end - start, 0.0
+    shape[:], facts[:] = 0, 0
+    for axis in range(width):
+        path = stops[first + axis]
+        facts[PLACE + axis] = middle = path.mean()
+        for step in range(STEPS):
+            shape[step, axis] = (path[step] + path[step + 1]) / 2 - middle
+            shape[step, DIRECTION + axis] = (path[step + 1] - path[step]) * STEPS / length * DIRECTION_WEIGHT / hands**0.5
+            spread += shape[step, axis] ** 2 / STEPS
+    spread, times = math.sqrt(spread) + 1e-9, stops[TIME]
+    duration = (times[-2] - times[1]) * STEPS / (STEPS - 2) + 1e-3  # a hand creeps at both ends
+    for step in range(STEPS):
+        for axis in range(width):
+            shape[step, axis] *= POSITION_WEIGHT / spread
+        shape[step, SPEED] = SPEED_WEIGHT * math.sqrt(min(duration / STEPS / (times[step + 1] - times[step] + 1e-6), 4))
+
+    facts[START], facts[END], facts[LENGTH], facts[DURATION] = times[0], times[-1], length, duration
+    facts[SIZE], facts[BOB] = spread / hands**0.5, stops[TRUNK].max() - stops[TRUNK].min()
+    facts[NARROWEST] = np.inf
+    for step in range(STEPS + 1):
+        across = stops[HANDS, step] - stops[HANDS + 3, step]
+        facts[NARROWEST] = min(facts[NARROWEST], across)
+        ahead, above = stops[HANDS + 1, step] - stops[HANDS + 4, step], stops[HANDS + 2, step] - stops[HANDS + 5, step]
+        facts[HANDS_APART] += math.sqrt(across**2 + ahead**2 + above**2) / (STEPS + 1)
+    if channel != BOTH:
+        other, _ = hand_rows(1 - channel)
+        for axis in range(3):
+            facts[BESIDE + axis] = stops[other + axis].mean()
+            facts[OTHER_HAND] += stops[other + axis].var()
+        facts[OTHER_HAND] = math.sqrt(facts[OTHER_HAND]) / facts[SIZE]
+
+    travelled, unexplained = _adjoining(samples, count, channel, facts[START], -LOOK_BACK, stops[:, :2])
+    facts[BUSY_BEFORE] = unexplained / length
+    travelled, _ = _adjoining(samples, count, channel, facts[START], -LOOK_AHEAD, stops[:, :2])
+    facts[MOMENTUM] = travelled / LOOK_AHEAD * duration / length
+
+
+@compiled
+def _adjoining(samples: Array, count: int, channel: int, time: float, seconds: float, ends: Array) -> tuple[float, float]:
+    """The travel just before or after a moment, and the part of it that is not the arm being raised or lowered."""
+    resample(samples, count, TIME, min(time, time + seconds), max(time, time + seconds), ends)
+    first, width = hand_rows(channel)
+    travelled, lift = ends[TRAVEL + channel, 1] - ends[TRAVEL + channel, 0], 0.0
+    for height in range(first + 2, first + width, 3):
+        lift += max((ends[height, 0] - ends[height, 1]) * np.sign(seconds), 0.0) * 3 / width
+    return travelled, max(travelled - 1.3 * lift, 0.0)
+
+
+@compiled
+def follow_through(samples: Array, count: int, channel: int, facts: Array) -> tuple[float, float]:
+    """How fast the hand went on after a stroke, as a share of the stroke's speed: in all, and other than downward."""
+    travelled, unexplained = _adjoining(samples, count, channel, facts[END], LOOK_AHEAD, np.empty((ROOM_HANDS, 2)))
+    expected = LOOK_AHEAD * facts[LENGTH] / facts[DURATION]
+    return travelled / expected, unexplained / expected

@@ -1,0 +1,1 @@
+"""Finds people and their joints in depth images, and chooses the operator."""

@@ -1,0 +1,207 @@
+"""Cuts a depth image into clouds of points that could each be one person."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recognizers.compiled import compiled
+
+from ..frames import Camera
+from ..geometry import Array
+from .planes import find_planes, floor_normal, thickness
+
+WORKING_FOCAL_LENGTH = 160  # pixels; finer images are thinned to about this
+FARTHEST = 6.0
+FRAMES_BETWEEN_SURVEYS = 30
+LIMB_AREA, LARGEST_AREA = 0.11, 1.6  # square metres facing the sensor
+SHORTEST, TALLEST, WIDEST = 0.45, 2.7, 2.4
+REACH = 0.95
+MOST_BLOBS = 12
+
+# The columns of a table of connected pieces. Positions are in the levelled frame.
+AREA, COUNT, MEAN, LOW, HIGH, TOP, BOTTOM, LEFT, RIGHT, COLUMNS = 0, 1, 2, 5, 8, 11, 12, 13, 14, 15
+
+
+class Blob(NamedTuple):
+    points: Array  # (n, 3) float32: right, depth and up from the sensor
+    centre: Array
+    spacing: float  # metres between neighbouring points
+
+
+class BlobFinder:
+    """Remembers the floor and walls between frames, and looks for them again about once a second."""
+
+    def __init__(self) -> None:
+        self.up = np.array([0.0, 0.0, 1.0])
+        self._planes = np.empty((0, 4))
+        self._age = FRAMES_BETWEEN_SURVEYS
+
+    def find(self, depth: Array, camera: Camera, expected_up: Array) -> list[Blob]:
+        """The largest first. `expected_up` is in the sensor's frame; a floor in view corrects it, as `self.up`."""
+        stride = max(round(camera.fx / WORKING_FOCAL_LENGTH), 1)
+        angle = stride / camera.fx
+        fx = -camera.fx if camera.mirrored else camera.fx
+        points = _unproject(depth, stride, fx, camera.fy, camera.cx, camera.cy)
+        if self._age >= FRAMES_BETWEEN_SURVEYS:
+            self._planes, self._age = find_planes(points, angle, expected_up), 0
+            self.up = floor_normal(self._planes, expected_up)
+        self._age += 1
+
+        labels, count = _connect(points, self._planes, angle)
+        pieces = _measure(points, labels, count, level_axes(self.up, np.array([0.0, 1.0, 0.0])), angle)
+        clouds, ends, centres = _gather(points, labels, _assemble(pieces), pieces)
+        return [
+            Blob(clouds[start:end], centre, float(centre[1]) * angle)
+            for start, end, centre in zip(ends[:-1], ends[1:], centres, strict=True)
+        ]
+
+
+@compiled
+def level_axes(up: Array, toward: Array) -> Array:
+    """Rows right, forward and up, with forward as close to `toward` as a level direction can be."""
+    axes = np.empty((3, 3))
+    right = np.cross(toward, up)
+    axes[0], axes[2] = right / (np.sqrt((right * right).sum()) + 1e-12), up
+    axes[1] = np.cross(up, axes[0])
+    return axes
+
+
+@compiled
+def _unproject(depth: Array, stride: int, fx: float, fy: float, cx: float, cy: float) -> Array:
+    points = np.zeros((depth.shape[0] // stride, depth.shape[1] // stride, 3), np.float32)
+    for row in range(points.shape[0]):
+        for column in range(points.shape[1]):
+            metres = depth[row * stride, column * stride] * 0.001
+            if 0 < metres < FARTHEST:
+                points[row, column, 0] = (column * stride - cx) / fx * metres
+                points[row, column, 1] = metres
+                points[row, column, 2] = (cy - row * stride) / fy * metres
+    return points
+
+
+@compiled
+def _root(parents: Array, label: int) -> int:
+    while parents[label] != label:
+        parents[label] = parents[parents[label]]
+        label = parents[label]
+    return label
+
+
+@compiled
+def _connect(points: Array, planes: Array, angle: float) -> tuple[Array, int]:
+    """Numbers each smooth surface that is not floor or wall; -1 elsewhere."""
+    rows, columns = points.shape[:2]
+    labels, parents, used = np.full((rows, columns), -1, np.int32), np.empty(rows * columns, np.int32), 0
+    for row in range(rows):
+        for column in range(columns):
+            x, depth, z = points[row, column, 0], points[row, column, 1], points[row, column, 2]
+            clear = depth > 0
+            for p in range(len(planes)):
+                if not clear:
+                    break
+                clear = planes[p, 0] * x + planes[p, 1] * depth + planes[p, 2] * z + planes[p, 3] > thickness(depth)
+            if not clear:
+                continue
+            label, step = -1, 0.03 + 2.5 * angle * depth
+            if column and labels[row, column - 1] >= 0 and abs(points[row, column - 1, 1] - depth) < step:
+                label = labels[row, column - 1]
+            if row and labels[row - 1, column] >= 0 and abs(points[row - 1, column, 1] - depth) < step:
+                above = labels[row - 1, column]
+                if label >= 0 and label != above:
+                    first, second = _root(parents, label), _root(parents, above)
+                    parents[max(first, second)] = min(first, second)
+                label = above
+            if label < 0:
+                label = parents[used] = used
+                used += 1
+            labels[row, column] = label
+
+    numbers, count = np.empty(used, np.int32), 0
+    for label in range(used):
+        if parents[label] == label:
+            numbers[label], count = count, count + 1
+        else:
+            numbers[label] = numbers[_root(parents, label)]
+    for row in range(rows):
+        for column in range(columns):
+            if labels[row, column] >= 0:
+                labels[row, column] = numbers[labels[row, column]]
+    return labels, count
+
+
+@compiled
+def _measure(points: Array, labels: Array, count: int, axes: Array, angle: float) -> Array:
+    pieces = np.zeros((count, COLUMNS))
+    for row in range(labels.shape[0]):
+        for column in range(labels.shape[1]):
+            n = labels[row, column]
+            if n < 0:
+                continue
+            x, depth, z = points[row, column, 0], points[row, column, 1], points[row, column, 2]
+            first = pieces[n, COUNT] == 0
+            pieces[n, AREA] += (depth * angle) ** 2
+            pieces[n, COUNT] += 1
+            for axis in range(3):
+                value = axes[axis, 0] * x + axes[axis, 1] * depth + axes[axis, 2] * z
+                pieces[n, MEAN + axis] += (value - pieces[n, MEAN + axis]) / pieces[n, COUNT]
+                pieces[n, LOW + axis] = value if first else min(value, pieces[n, LOW + axis])
+                pieces[n, HIGH + axis] = value if first else max(value, pieces[n, HIGH + axis])
+            if first:
+                pieces[n, TOP], pieces[n, LEFT] = row, column
+            pieces[n, BOTTOM] = row
+            pieces[n, LEFT], pieces[n, RIGHT] = min(column, pieces[n, LEFT]), max(column, pieces[n, RIGHT])
+    return pieces
+
+
+@compiled
+def _belongs(piece: Array, trunk: Array) -> bool:
+    """An arm held toward the sensor is cut off from its body, and an arm held across cuts the body in two."""
+    apart = np.hypot(piece[MEAN] - trunk[MEAN], piece[MEAN + 1] - trunk[MEAN + 1])
+    if piece[AREA] >= LIMB_AREA:
+        return bool(apart < 0.3)
+    gap = max(piece[TOP] - trunk[BOTTOM], trunk[TOP] - piece[BOTTOM], piece[LEFT] - trunk[RIGHT], trunk[LEFT] - piece[RIGHT])
+    behind = piece[MEAN + 1] - trunk[MEAN + 1]
+    return bool(apart < REACH and gap <= 4 and behind < (0.45 if piece[COUNT] > 3 else 0.1))
+
+
+@compiled
+def _assemble(pieces: Array) -> Array:
+    """The blob that each piece is part of, or -1."""
+    owners, trunks, count = np.full(len(pieces), -1), np.empty((MOST_BLOBS, COLUMNS)), 0
+    for n in np.argsort(-pieces[:, AREA]):
+        piece, nearest = pieces[n], np.inf
+        height = piece[HIGH + 2] - piece[LOW + 2]
+        width = max(piece[HIGH] - piece[LOW], piece[HIGH + 1] - piece[LOW + 1])
+        if piece[AREA] > LARGEST_AREA or height > TALLEST or width > WIDEST:
+            continue
+        for blob in range(count):
+            apart = np.hypot(piece[MEAN] - trunks[blob, MEAN], piece[MEAN + 1] - trunks[blob, MEAN + 1])
+            if apart < nearest and _belongs(piece, trunks[blob]):
+                owners[n], nearest = blob, apart
+        if owners[n] >= 0:
+            trunk = trunks[owners[n]]
+            trunk[TOP], trunk[BOTTOM] = min(trunk[TOP], piece[TOP]), max(trunk[BOTTOM], piece[BOTTOM])
+            trunk[LEFT], trunk[RIGHT] = min(trunk[LEFT], piece[LEFT]), max(trunk[RIGHT], piece[RIGHT])
+        elif piece[AREA] >= LIMB_AREA and height >= SHORTEST and count < MOST_BLOBS:
+            owners[n], trunks[count] = count, piece
+            count += 1
+    return owners
+
+
+@compiled
+def _gather(points: Array, labels: Array, owners: Array, pieces: Array) -> tuple[Array, Array, Array]:
+    count = owners.max() + 1 if len(owners) else 0
+    ends = np.zeros(count + 1, np.int64)
+    for n in range(len(owners)):
+        if owners[n] >= 0:
+            ends[owners[n] + 1 :] += int(pieces[n, COUNT])
+    clouds, filled, centres = np.empty((ends[-1], 3), np.float32), ends[:-1].copy(), np.zeros((count, 3))
+    for row in range(labels.shape[0]):
+        for column in range(labels.shape[1]):
+            blob = owners[labels[row, column]] if labels[row, column] >= 0 else -1
+            if blob >= 0:
+                for axis in range(3):
+                    clouds[filled[blob], axis] = points[row, column, axis]
+                    centres[blob, axis] += points[row, column, axis] / (ends[blob + 1] - ends[blob])
+                filled[blob] += 1
+    return clouds, ends, centres

@@ -1,0 +1,62 @@
+"""Runs the joint-finding net on one cloud of points."""
+
+import threading
+from importlib.resources import files
+
+import cv2
+import numpy as np
+
+from recognizers.compiled import compiled
+
+from ..frames import JOINTS
+from ..geometry import Array
+from .blobs import Blob, level_axes
+from .portrait import CELLS, SPAN, portrait
+
+# Where the net sees two places for a joint, the one nearer to where it just was gets up to this much of a logit.
+CONTINUITY, CONTINUITY_RANGE = 2.0, 0.3
+
+
+class _Net(threading.local):
+    """A cv2 net serves one thread at a time."""
+
+    def __init__(self) -> None:
+        weights = (files("cave_gestures.assets") / "tracker" / "joints.onnx").read_bytes()
+        self.model = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+
+
+_net = _Net()
+
+
+def find_joints(blob: Blob, up: Array, previous: Array | None) -> tuple[float, Array]:
+    """The log-odds that the blob is a person, and their `JOINTS` as (7, 3), in the blob's frame like `previous`."""
+    axes = level_axes(up, blob.centre)
+    image, middle = portrait(blob.points, axes, blob.spacing)
+    _net.model.setInput(image[None])
+    maps, presence = _net.model.forward(["maps", "presence"])
+    expected = np.full((len(JOINTS), 3), np.inf) if previous is None else previous @ axes.T - middle
+    return float(presence.item()), (_decode(maps.reshape(len(JOINTS), 4, CELLS, CELLS), expected) + middle) @ axes
+
+
+@compiled
+def _decode(maps: Array, expected: Array) -> Array:
+    """Each joint is the weighted mean of the votes of its best cell and that cell's neighbours."""
+    joints, across = np.zeros((len(maps), 3)), (np.arange(CELLS) + 0.5) * SPAN / CELLS - SPAN / 2
+    for joint in range(len(maps)):
+        best, best_row, best_column = -np.inf, 0, 0
+        for row in range(CELLS):
+            for column in range(CELLS):
+                apart = (across[column] - expected[joint, 0]) ** 2 + (across[row] + expected[joint, 2]) ** 2
+                logit = maps[joint, 0, row, column] - CONTINUITY * min(apart / CONTINUITY_RANGE**2, 1.0)
+                if logit > best:
+                    best, best_row, best_column = logit, row, column
+        total = 0.0
+        for row in range(max(best_row - 1, 0), min(best_row + 2, CELLS)):
+            for column in range(max(best_column - 1, 0), min(best_column + 2, CELLS)):
+                weight = np.exp(maps[joint, 0, row, column] - best)
+                joints[joint, 0] += weight * (maps[joint, 1, row, column] + across[column])
+                joints[joint, 1] += weight * maps[joint, 2, row, column]
+                joints[joint, 2] += weight * (maps[joint, 3, row, column] - across[row])
+                total += weight
+        joints[joint] /= total
+    return joints

@@ -1,0 +1,1 @@
+"""The process that tracks and recognises, and the supervisor that keeps it running."""

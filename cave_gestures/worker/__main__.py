@@ -1,0 +1,67 @@
+"""The worker's entry point. Requests arrive on standard input, and reports leave on standard output."""
+
+import faulthandler
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from queue import SimpleQueue
+
+from ..errors import CaveError
+from .messages import Failed, Message, Request, Settings, receive, send
+
+FROZEN_SECONDS = 15
+
+
+def _listen(messages: Iterator[Request], requests: SimpleQueue[Request]) -> None:
+    for request in messages:
+        requests.put(request)
+    os._exit(0)  # the parent has quit or died, and the main thread may be stuck in a driver
+
+
+def _exit_if_frozen() -> None:
+    """A driver that hangs with the GIL held stops `_listen` too; this timer runs without it."""
+    while True:
+        faulthandler.dump_traceback_later(FROZEN_SECONDS, exit=True)
+        time.sleep(1)
+
+
+def _crash(failure: threading.ExceptHookArgs) -> None:
+    traceback.print_exception(failure.exc_value)
+    os._exit(1)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group; the parent decides
+    pipe, lock = os.fdopen(os.dup(1), "wb"), threading.Lock()
+    os.dup2(2, 1)  # drivers print, and must not do so among the reports
+
+    def report(message: Message) -> None:
+        with lock:
+            try:
+                send(pipe, message)
+            except OSError:
+                os._exit(0)
+
+    messages, requests = receive(sys.stdin.buffer, Settings | Request), SimpleQueue[Request]()
+    if (settings := next(messages, None)) is None:
+        return
+    threading.excepthook = _crash
+    threading.Thread(target=_listen, args=(messages, requests), daemon=True).start()
+    threading.Thread(target=_exit_if_frozen, daemon=True).start()
+
+    from .worker import Worker  # slow to import, so only once a dead parent would be noticed
+
+    try:
+        Worker(settings, report).run(requests)
+    except CaveError as error:
+        report(Failed(str(error)))
+    except Exception:
+        traceback.print_exc()
+    os._exit(1)
+
+
+main()

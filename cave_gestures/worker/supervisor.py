@@ -1,0 +1,99 @@
+"""Runs the worker and replaces it when it crashes or hangs, all on threads that the render loop never waits for."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import IO
+
+from msgspec.structs import replace
+
+from . import messages as m
+
+STARTING_SECONDS = 300.0  # the first start compiles
+SILENT_SECONDS = 5.0
+HEALTHY_SECONDS = 20.0
+MOST_ERRORS = 3  # in a row; a native crash or hang is the sensor's doing, and is retried without end
+LONGEST_DELAY = 8.0
+# Otherwise each library starts a thread for every core, and they starve rendering.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+
+
+class Supervisor:
+    def __init__(self, settings: m.Settings) -> None:
+        self.reports = deque[m.Report]()
+        self._settings, self._directory = settings, Path.cwd()
+        self._requests = SimpleQueue[m.Request | None]()
+        self._closing = threading.Event()
+        self._deadline = 0.0
+        self._failed = False
+        self._process: subprocess.Popen[bytes] | None = None
+        self._thread = threading.Thread(target=self._keep_running, name="cave-supervisor", daemon=True)
+        self._thread.start()
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def ask(self, request: m.Request) -> None:
+        self._requests.put(request)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._requests.put(None)
+        self._thread.join()
+
+    def _keep_running(self) -> None:
+        errors, delay = 0, 0.25
+        while True:
+            began = time.monotonic()
+            code = self._run_once()
+            if self._failed or self._closing.is_set():
+                return
+            if time.monotonic() - began > HEALTHY_SECONDS:
+                errors, delay = 0, 0.25
+            errors = errors + 1 if code == 1 else 0
+            if errors == MOST_ERRORS:
+                self.reports.append(m.Failed(f"the worker failed {errors} times in a row; its errors are above"))
+                return
+            self.reports.append(m.Stopped(f"the worker crashed or hung (exit code {code}), and is starting again"))
+            if self._closing.wait(delay):
+                return
+            delay = min(2 * delay, LONGEST_DELAY)
+
+    def _run_once(self) -> int:
+        command = [sys.executable, "-P", "-m", "cave_gestures.worker"]  # -P: a scene's own files must not shadow a module
+        process = self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD, cwd=self._directory
+        )
+        assert process.stdin and process.stdout
+        self._deadline = time.monotonic() + STARTING_SECONDS
+        reader = threading.Thread(target=self._read, args=(process.stdout,), name="cave-reader", daemon=True)
+        reader.start()
+        with suppress(OSError), process.stdin:
+            m.send(process.stdin, self._settings)
+            while reader.is_alive() and not self._closing.is_set() and time.monotonic() < self._deadline:
+                with suppress(Empty):
+                    if request := self._requests.get(timeout=0.1):
+                        m.send(process.stdin, request)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(1)
+        process.kill()
+        reader.join()
+        process.stdout.close()
+        return process.wait()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        for report in m.receive(pipe, m.Report):
+            if isinstance(report, m.Seen | m.NoFrames):
+                self._deadline = time.monotonic() + SILENT_SECONDS
+            elif isinstance(report, m.Trained):
+                self._settings = replace(self._settings, library=report.library)
+            elif isinstance(report, m.Failed):
+                self._failed = True
+            self.reports.append(report)

@@ -1,0 +1,84 @@
+"""Describes a hand's path by three unit vectors that ignore where it is and how large."""
+
+import math
+from itertools import product
+
+import numpy as np
+
+from .compiled import Array, compiled
+
+STEPS = 48
+TIME_SHARE = 0.25  # steps are spaced mostly by distance and partly by time, which keeps a trace of the rhythm
+LAGS = (2, 5, 11, 22)
+PHASES = 5
+LANDMARKS = 12
+SHARPNESS = 7.5
+
+_CORNERS = np.array([corner for corner in product((-1, 0, 1), repeat=3) if any(corner)], np.float32)
+COMPASS = np.ascontiguousarray((_CORNERS / np.linalg.norm(_CORNERS, axis=1, keepdims=True)).T)
+BINS = COMPASS.shape[1]
+_PHASE_SHARES = np.exp(-((np.linspace(0, PHASES - 1, STEPS)[:, None] - np.arange(PHASES)) ** 2) / 0.72).astype(np.float32)
+
+# Where each of the three begins and ends in a row of features.
+BOUNDS = np.cumsum([0, len(LAGS) * BINS * BINS, PHASES * BINS, LANDMARKS * LANDMARKS])
+
+
+@compiled
+def _resample(path: Array) -> Array:
+    along = np.zeros(len(path))
+    for n in range(1, len(path)):
+        step = (path[n, 0] - path[n - 1, 0]) ** 2 + (path[n, 1] - path[n - 1, 1]) ** 2 + (path[n, 2] - path[n - 1, 2]) ** 2
+        along[n] = along[n - 1] + math.sqrt(step)
+    along = (1 - TIME_SHARE) * along / (along[-1] + 1e-300) + TIME_SHARE * np.linspace(0, 1, len(path))
+    points, after = np.empty((STEPS + 1, 3)), 1
+    for stop in range(STEPS + 1):
+        wanted = along[-1] * stop / STEPS
+        while after < len(path) - 1 and along[after] < wanted:
+            after += 1
+        share = (wanted - along[after - 1]) / (along[after] - along[after - 1])
+        for axis in range(3):
+            points[stop, axis] = path[after - 1, axis] + share * (path[after, axis] - path[after - 1, axis])
+    return points
+
+
+@compiled
+def _headings(points: Array) -> Array:
+    """For each step, how nearly it points along each direction of the compass."""
+    headings = np.empty((STEPS, BINS), np.float32)
+    for step in range(STEPS):
+        x, y, z = points[step + 1, 0] - points[step, 0], points[step + 1, 1] - points[step, 1], points[step + 1, 2] - points[step, 2]
+        length = math.sqrt(x * x + y * y + z * z) + 1e-300
+        for way in range(BINS):
+            agreement = (x * COMPASS[0, way] + y * COMPASS[1, way] + z * COMPASS[2, way]) / length
+            near = 1 + SHARPNESS * (agreement - 1) / 16  # exp() by squaring, which vectorises
+            headings[step, way] = near**16 if near > 0.4 else 0
+    return headings
+
+
+@compiled
+def describe(path: Array, row: Array) -> None:
+    """Fills `row` from a (frames, 3) path of at least two frames.
+
+    Turns: which direction follows which, wherever in the path, so that it matters little where a shape was begun.
+    Phases: which directions occur early, midway and late. Layout: the distances between points along the path.
+    """
+    points = _resample(path)
+    headings = _headings(points)
+    turns = row[: BOUNDS[1]].reshape(len(LAGS), BINS, BINS)
+    for n, lag in enumerate(LAGS):
+        np.dot(headings[:-lag].T, headings[lag:], turns[n])
+    np.dot(_PHASE_SHARES.T, headings, row[BOUNDS[1] : BOUNDS[2]].reshape(PHASES, BINS))
+    np.sqrt(row[: BOUNDS[2]], row[: BOUNDS[2]])
+
+    every = STEPS // LANDMARKS
+    landmarks, layout = (points[:-1:every] + points[every::every]) / 2, row[BOUNDS[2] :]
+    for a in range(LANDMARKS):
+        for b in range(LANDMARKS):
+            apart = 0.0
+            for axis in range(3):
+                apart += (landmarks[a, axis] - landmarks[b, axis]) ** 2
+            layout[a * LANDMARKS + b] = math.sqrt(apart)
+    layout -= layout.mean()
+    for part in range(3):
+        values = row[BOUNDS[part] : BOUNDS[part + 1]]
+        values *= np.float32(1 / (math.sqrt(np.dot(values, values)) + 1e-20))

@@ -1,0 +1,1 @@
+"""Runnable scenes that use only the public API."""

@@ -1,0 +1,128 @@
+"""What is taught and what is then watched, for each figure."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from . import changes
+from .changes import Change
+from .clips import Clip, as_stream, read
+
+TAUGHT = (
+    *("swipe_left", "swipe_right", "wave", "clap", "push"),
+    *("draw_circle_cw", "draw_circle_ccw", "draw_triangle", "draw_x", "arm_cross"),
+)
+SPORTS = ("throw", "basketball_shoot", "boxing", "tennis_swing", "arm_curl", "tennis_serve", "knock", "catch", "baseball_swing")
+HELD_OUT = {"s5", "s6", "s044", "s048"}  # no weight is fitted to these people's streams
+
+
+class Lesson(NamedTuple):
+    takes: list[Clip] | None  # None for the starter library
+    streams: list[Clip]
+
+
+def _by_subject(clips: list[Clip]) -> list[list[Clip]]:
+    return [[clip for clip in clips if clip.subject == subject] for subject in sorted({clip.subject for clip in clips})]
+
+
+def own(data: Path, change: Change = changes.unchanged, taught: tuple[str, ...] = TAUGHT, takes: int = 2) -> list[Lesson]:
+    """People teach their first trials, and their last two trials of all 27 actions are watched."""
+    return [
+        Lesson(
+            [clip for clip in clips if clip.label in taught and clip.trial <= takes],
+            [as_stream(change(clip)) for clip in clips if clip.trial > 2],
+        )
+        for clips in _by_subject(read(data, "utd"))
+    ]
+
+
+def _draw(pool: list[Clip], labels: list[str], count: int, rng: np.random.Generator) -> list[Clip]:
+    pools = [[clip for clip in pool if clip.label == label] for label in labels]
+    return [each[n] for each in pools for n in rng.permutation(len(each))[:count]]
+
+
+def other(data: Path, takes: int = 3, draws: int = 5) -> list[Lesson]:
+    rng, clips = np.random.default_rng(0), read(data, "utd")
+    return [
+        Lesson(_draw([clip for clip in clips if clip.subject != streams[0].subject], list(TAUGHT), takes, rng), streams)
+        for _, streams in own(data)
+        for _ in range(draws)
+    ]
+
+
+def fewer_joints(data: Path, *names: str, taught: tuple[str, ...] = TAUGHT) -> list[Lesson]:
+    keep = changes.only(*names)
+    return [Lesson(list(map(keep, takes or [])), streams) for takes, streams in own(data, keep, taught)]
+
+
+def three_joints(data: Path) -> list[Lesson]:
+    return fewer_joints(data, "head", *changes.HANDS)
+
+
+def other_hand(data: Path) -> list[Lesson]:
+    """Only gestures whose mirror image is also one of them are taught."""
+    return own(data, changes.mirrored, tuple(name for name in TAUGHT if name not in ("draw_triangle", "draw_x", "arm_cross")))
+
+
+def succession(data: Path) -> list[Lesson]:
+    rng, lessons = np.random.default_rng(0), []
+    for (takes, _), clips in zip(own(data), _by_subject(read(data, "utd")), strict=True):
+        later = [clip for clip in clips if clip.label in TAUGHT and clip.trial > 2]
+        lessons.append(Lesson(takes, [as_stream(changes.in_succession([later[n] for n in rng.permutation(len(later))]))]))
+    return lessons
+
+
+def mouse(data: Path) -> list[Lesson]:
+    takes = [clip for clip in read(data, "mouse_takes") if clip.trial <= 2]
+    return [Lesson([t for t in takes if t.subject == s.subject], [as_stream(s)]) for s in read(data, "mouse_streams")]
+
+
+def sfinge(data: Path) -> list[Lesson]:
+    rng, takes = np.random.default_rng(0), read(data, "sfinge_takes")
+    streams, labels = list(map(as_stream, read(data, "sfinge_streams"))), sorted({take.label for take in takes})
+    return [Lesson(_draw(takes, labels, 3, rng), streams) for _ in range(5)]
+
+
+def starter(data: Path, change: Change = changes.unchanged) -> list[Lesson]:
+    clips = [replace(clip, label=clip.label.removeprefix("draw_").replace("_", "-")) for clip in read(data, "utd")]
+    return [Lesson(None, [as_stream(change(clip)) for clip in clips])]
+
+
+def _altered(change: Change) -> Callable[[Path], list[Lesson]]:
+    return lambda data: own(data, change)
+
+
+PROTOCOLS: dict[str, Callable[[Path], list[Lesson]]] = {
+    "own": own,
+    "own-1-take": lambda data: own(data, takes=1),
+    "other": other,
+    "other-1-take": lambda data: other(data, 1, draws=2),
+    "other-10-takes": lambda data: other(data, 10, draws=1),
+    "one-gesture": lambda data: own(data, taught=("swipe_left",)),
+    "sports": lambda data: own(data, taught=SPORTS),
+    "three-joints": three_joints,
+    "lone-hand": lambda data: fewer_joints(data, "right_hand", taught=tuple(set(TAUGHT) - {"clap", "push", "arm_cross"})),
+    "talk": lambda data: [Lesson(takes, read(data, "talk")) for takes, _ in three_joints(data)],
+    "mouse": mouse,
+    "sfinge": sfinge,
+    "starter": starter,
+    "starter-arm-up": lambda data: starter(data, changes.arm_up),
+    "starter-talk": lambda data: [Lesson(None, read(data, "talk"))],
+    "arm-up": _altered(changes.arm_up),
+    "succession": succession,
+    "other-hand": other_hand,
+    "elsewhere": _altered(changes.elsewhere),
+    "side-wall": _altered(changes.side_wall),
+    "walking": _altered(changes.walking),
+    "hands-shifted": _altered(changes.hands_shifted),
+    "child": _altered(changes.body_size(0.65)),
+    "tall": _altered(changes.body_size(1.2)),
+    "half-speed": _altered(changes.speed(0.5)),
+    "double-speed": _altered(changes.speed(2)),
+    "15-hz": _altered(changes.rate(15)),
+    "120-hz": _altered(changes.rate(120)),
+    "dropped-frames": _altered(changes.dropped_frames),
+}
