@@ -5,7 +5,7 @@ import math
 
 from direct.interval.IntervalGlobal import Func, Interval, Parallel, Sequence, Wait
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import AmbientLight, DirectionalLight, Fog, TextNode, TransparencyAttrib
+from panda3d.core import AmbientLight, DirectionalLight, TextNode, TransparencyAttrib
 
 import cave_gestures
 from cave_gestures import GestureEvent
@@ -31,20 +31,20 @@ class Demo(ShowBase):
 
     def build_hall(self) -> None:
         self.set_background_color(*NIGHT)
-        haze = Fog("haze")
-        haze.set_color(*NIGHT)
-        haze.set_exp_density(0.07)
-        self.render.set_fog(haze)
         ambient, sun = AmbientLight("ambient"), DirectionalLight("sun")
         ambient.set_color((0.42, 0.44, 0.55, 1))
         sun.set_color((0.85, 0.8, 0.7, 1))
         sun.set_direction((0.45, 0.6, -0.65))
         for light in (ambient, sun):
             self.render.set_light(self.render.attach_new_node(light))
-        span = range(-20, 21)
-        grid = lines([[(x, y, 0) for y in span] for x in span] + [[(x, y, 0) for x in span] for y in span], 1)
-        grid.set_color(0.16, 0.42, 0.65, 1)
-        grid.reparent_to(self.render)
+        # The floor fades with distance from the room. Fog would not do: each wall's camera measures it differently.
+        for radius in range(1, 19):
+            corners = [(-radius, -radius), (radius, -radius), (radius, radius), (-radius, radius), (-radius, -radius)]
+            spokes = [[(n, side * (radius - 1), 0), (n, side * radius, 0)] for n in range(1 - radius, radius) for side in (-1, 1)]
+            strips = [[(x, y, 0) for x, y in corners], *spokes, *([(y, x, 0) for x, y, _ in spoke] for spoke in spokes)]
+            glow = 0.82**radius
+            colour = (NIGHT[0] + 0.2 * glow, NIGHT[1] + 0.6 * glow, NIGHT[2] + 0.85 * glow, 1)
+            lines(strips, 1, colour).reparent_to(self.render)
 
     def build_exhibits(self) -> None:
         self.ring = self.render.attach_new_node("ring")
@@ -119,9 +119,7 @@ class Demo(ShowBase):
         self.caption.set_text(event.name)
         self.caption.set_text_color(GOLD)
         self.trail.get_children().detach()
-        path = lines([event.path], 5)
-        path.set_color(GOLD)
-        path.reparent_to(self.trail)
+        lines([event.path], 5, GOLD).reparent_to(self.trail)
         fade = self.trail.colorScaleInterval(1, (1, 1, 1, 0))
         self.play("announce", Sequence(Func(self.trail.clear_color_scale), Wait(1.5), fade))
 

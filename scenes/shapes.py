@@ -17,6 +17,7 @@ from panda3d.core import (
     NodePath,
 )
 
+Colour = tuple[float, float, float, float]
 Profile = Sequence[tuple[float, float]]  # radius and height, from the bottom up
 
 GEM: Profile = [(0, -1), (0.85, 0.25), (0.55, 0.65), (0, 0.65)]
@@ -45,9 +46,10 @@ def turned(profile: Profile, sides: int) -> "NodePath[Any]":
     return NodePath(node)
 
 
-def lines(strips: Sequence[Sequence[tuple[float, float, float]]], thickness: float) -> "NodePath[Any]":
+def lines(strips: Sequence[Sequence[tuple[float, float, float]]], thickness: float, colour: Colour) -> "NodePath[Any]":
     segments = LineSegs()
     segments.set_thickness(thickness)
+    segments.set_color(colour)
     for strip in strips:
         segments.move_to(*strip[0])
         for point in strip[1:]:

@@ -45,7 +45,7 @@ def configure_offscreen(size: tuple[int, int]) -> bool:
     drawing = f"window-type offscreen\nload-display {renderer}" if renderer else "window-type none"
     # With no screen to wait for, the loop would spin; without sleep-precision, so would the limiter.
     pacing = f"clock-mode limited\nclock-frame-rate {OFFSCREEN_RATE}\nsleep-precision 0.001"
-    load_prc_file_data("", f"{drawing}\n{pacing}\nwin-size {size[0]} {size[1]}\naudio-library-name null")
+    load_prc_file_data("", f"{drawing}\n{pacing}\nwin-size {size[0]} {size[1]}\naudio-library-name null\nprint-pipe-types false\nnotify-level-device fatal")
     return renderer is not None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from .matching import Match, Matcher
-from .scoring import BUSY, OTHER_MOVES, OTHER_RAISED, ROLLING_START
+from .scoring import BUSY, OTHER_MOVES, OTHER_RAISED
 from .strokes import DIRECTION, HANDS_APART
 from .templates import Templates
 from .trail import BOTH
@@ -18,7 +18,7 @@ LONGEST_WAIT, STILL_GOING, WORTH_WAITING_FOR, WAIT_MARGIN = 1.5, 0.2, -2.0, 3.0
 PLAIN, LONGER = 0.65, 0.8
 # A gesture may follow another closely, but a hand that turns straight back is only returning.
 RETURN_SECONDS, SUCCESSION_SECONDS = 0.25, 1.5
-ALONG, REPEAT_ODDS = 3.0, -6.0
+ALONG, TO_AND_FRO, REPEAT_ODDS = 3.0, 0.45, -1.0
 # Two hands that stay apart may each make a gesture.
 DUET_ODDS, DUET_APART, DUET_SECONDS = 3.0, 0.3, 0.6
 
@@ -46,11 +46,12 @@ class Referee:
             follows = match.channel == sent.channel and pause < SUCCESSION_SECONDS
             bounces = follows and again and pause < RETURN_SECONDS and self._agreement(sent, match) > ALONG
             if bounces or sent.overlap(match) > SAME_PERFORMANCE:
-                if again and match.share == 1 and match.odds > REPEAT_ODDS and not self._templates.variant[match.template]:
+                repeats = bounces or (again and self._templates.straightness[match.template] < TO_AND_FRO)
+                if repeats and match.share == 1 and match.odds + match.cost(BUSY) > REPEAT_ODDS:
                     sent.end = match.end  # a long wave is still one wave, and applause one clap
                 return False
             if follows and pause >= RETURN_SECONDS:
-                match.forgive(BUSY, ROLLING_START)
+                match.forgive(BUSY)
             elif follows and self._agreement(sent, match) < -ALONG:
                 return False
         return True

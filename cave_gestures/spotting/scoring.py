@@ -10,52 +10,54 @@ import numpy as np
 from recognizers.compiled import compiled
 
 from ..geometry import Array
-from .strokes import BESIDE, BOB, BUSY_BEFORE, DURATION, MOMENTUM, NARROWEST, OTHER_HAND, PLACE, SIZE
+from .strokes import BESIDE, BOB, BUSY_BEFORE, DURATION, NARROWEST, OTHER_HAND, PLACE, SIZE
 
 # Each penalty's name, its weights for a winding gesture and for a straight one, and what the user is told when it
 # is the one to blame. A straight stroke says little by its shape, so the rest counts for more.
 PENALTIES = (
-    ("shape", 7.8, 7.0, "wrong shape"),
-    ("small", 4.0, 15.0, "too small"),
-    ("large", 10.0, 4.4, "too large"),
-    ("slow", 10.0, 10.0, "too slow"),
-    ("fast", 0.0, 3.5, "too fast"),
-    ("aside", 0.0, 17.9, "wrong place"),
+    ("shape", 8.9, 6.3, "wrong shape"),
+    ("small", 4.0, 11.2, "too small"),
+    ("large", 10.0, 4.3, "too large"),
+    ("slow", 10.0, 8.7, "too slow"),
+    ("sluggish", 0.1, 0.0, "too slow"),
+    ("slight", 0.0, 8.2, "too small"),
+    ("fast", 0.0, 0.7, "too fast"),
+    ("aside", 0.0, 13.5, "wrong place"),
     ("reach", 0.0, 35.0, "wrong place"),
-    ("height", 0.0, 13.6, "too high"),
+    ("height", 0.0, 8.8, "too high"),
     ("low", 0.0, 18.0, "too low"),
-    ("gap", 0.0, 12.8, "wrong place"),
+    ("gap", 0.0, 13.3, "wrong place"),
     ("bob", 45.0, 45.0, "body moving"),
-    ("other_moves", 0.0, 12.1, "other hand moving"),
-    ("other_raised", 6.6, 6.0, "other hand moving"),
-    ("busy_before", 0.2, 14.1, "part of another movement"),
-    ("momentum", 0.0, 0.0, "part of another movement"),
-    ("runs_on", 26.8, 7.5, "part of another movement"),
-    ("runs_on_level", 0.0, 2.4, "part of another movement"),
+    ("other_moves", 0.3, 10.2, "other hand moving"),
+    ("other_raised", 3.5, 6.0, "other hand moving"),
+    ("busy_before", 0.0, 12.9, "part of another movement"),
+    ("runs_on", 18.0, 18.0, "part of another movement"),
+    ("runs_on_level", 0.0, 5.7, "part of another movement"),
 )
-SHAPE, SMALL, LARGE, SLOW, FAST, ASIDE, REACH, HEIGHT, LOW, GAP, BOBS = range(11)
-OTHER_MOVES, OTHER_RAISED, BUSY, ROLLING_START, RUNS_ON, RUNS_ON_LEVEL, COUNT = range(11, 18)
+SHAPE, SMALL, LARGE, SLOW, SLUGGISH, SLIGHT, FAST, ASIDE, REACH, HEIGHT, LOW, GAP, BOBS = range(13)
+OTHER_MOVES, OTHER_RAISED, BUSY, RUNS_ON, RUNS_ON_LEVEL, COUNT = range(13, 19)
 
 # What a template starts from, before penalties: the sum of its traits by these weights.
 TRAITS = {
-    "constant": 21.1,
-    "straight": -4.5,
+    "constant": 22.0,
+    "straight": -6.3,
     "spread": 1.4,
-    "lone_spread": 1.4,
-    "odd": 1.3,
+    "lone_spread": 1.0,
+    "odd": 2.6,
     "one_arm_raising": -8.2,
-    "untrimmed": -5.8,
-    "mean": -1.2,
-    "two_handed": 2.7,
-    "anchored": 2.4,
-    "with_raise": 0.4,
-    "whole": -3.8,
-    "variant": -6.0,
+    "gist": -1.3,
+    "mean": -0.1,
+    "two_handed": 2.0,
+    "anchored": 1.1,
+    "with_raise": 1.5,
+    "whole": -0.4,
+    "variant": -3.5,
 }
 
 WEIGHTS = np.array([(winding, straight) for _, winding, straight, _ in PENALTIES]).T
 CLOSEST_SHAPE = 0.02
 FREE_TEMPO = math.log(1.5)
+FIDGET = 0.11  # the size of a line of 38 cm; people make smaller movements all the time
 FREE_PLACE, FREE_BOB = 0.05, 0.04  # metres
 
 
@@ -84,8 +86,8 @@ def compare_facts(seen: Array, taught: Array, two_handed: bool, swapped: bool, p
     out[:] = 0
     out[SMALL], out[LARGE] = max(-size, 0) ** 2, max(size, 0) ** 2
     out[SLOW], out[FAST] = max(tempo - FREE_TEMPO, 0) ** 2, max(-tempo - FREE_TEMPO, 0) ** 2
+    out[SLUGGISH], out[SLIGHT] = max(tempo - size - FREE_TEMPO, 0) ** 2, excess(math.log(FIDGET / seen[SIZE]), 0, 0.7)
     out[BUSY] = excess(seen[BUSY_BEFORE], taught[BUSY_BEFORE])
-    out[ROLLING_START] = excess(seen[MOMENTUM], taught[MOMENTUM])
     if two_handed:
         out[GAP] = abs(seen[NARROWEST] - taught[NARROWEST])
     else:

@@ -12,7 +12,7 @@ from .matching import Match, Matcher
 from .model import Model
 from .progress import Progress, UnderWay
 from .referee import Referee
-from .scoring import BOBS, BUSY, OTHER_MOVES, OTHER_RAISED, ROLLING_START
+from .scoring import BOBS, BUSY, OTHER_MOVES, OTHER_RAISED
 from .trail import Trail
 
 NEAR_ODDS = -9.0  # anything less likely is not even a near miss
@@ -70,7 +70,7 @@ class Spotter:
 
     def _follow_button(self, matches: list[Match], selecting: bool) -> list[Match]:
         for match in matches:
-            match.forgive(BUSY, ROLLING_START, OTHER_MOVES, OTHER_RAISED, BOBS)
+            match.forgive(BUSY, OTHER_MOVES, OTHER_RAISED, BOBS)
 
         def covers(match: Match) -> bool:
             return bool(match.length > MARKED_SHARE * (self._trail.travel(match.channel) - self._trail.unbroken[match.channel]))

@@ -14,12 +14,12 @@ from .strokes import DIRECTION, LENGTH, SIZE, Stroke, follow_through, shape_dist
 from .trail import BOTH
 from .trimming import Movement, keep_shared_part
 
-Cut = Literal["core", "with_raise", "whole", "untrimmed"]
+Cut = Literal["core", "with_raise", "whole", "gist"]
 
 SHORTEST_CORE = 0.12  # with less than this left, raising the arm is the gesture
 BEGINNINGS = (0.25, 0.4, 0.55, 0.7, 0.85)
 USUAL_SPREAD, LEAST_SPREAD, MOST_SPREAD = 0.06, 0.02, 0.25
-ALIKE = 0.3
+ALIKE = 0.5
 STRAIGHT = math.sqrt(12)  # the length of a straight line over its size
 OUTLINE_EVERY = 4
 
@@ -40,7 +40,6 @@ class Templates(NamedTuple):
     channel: Array
     anchored: Array
     share: Array  # of the gesture: below 1 for a beginning
-    variant: Array
 
 
 class _Template(NamedTuple):
@@ -57,8 +56,8 @@ def _cuts(movement: Movement) -> Iterator[tuple[Cut, float, float]]:
     (start, end), (lifted, dropped) = movement.core, movement.raised
     if not movement.from_rest:
         yield "core", start, max(end, start + 0.01)
-        if end - start < 0.9 * (dropped - lifted):
-            yield "untrimmed", lifted, dropped
+        if movement.gist:
+            yield "gist", *movement.gist
         return
     if end - start >= SHORTEST_CORE:
         yield "core", start, end
@@ -169,5 +168,4 @@ def build_templates(gestures: Mapping[str, list[Movement]]) -> Templates:
         channel=np.array([movement.channel for movement in taught]),
         anchored=np.array([movement.trail.body.anchored for movement in taught]),
         share=share,
-        variant=np.array([row.variant for row in rows]),
     )

@@ -23,8 +23,8 @@ STEP_BETWEEN_PAUSES = 1.4  # a pause is this many times slower than the movement
 LONGEST_STUB, STUB_SHARE = 0.2, 0.28
 MOST_CUTS = 3
 MOST_COMPARED = 4  # siblings that a take is trimmed against
-KEEPING = 1.0  # what a cut must gain in agreement for what it throws away
-UNLIKE = 0.45  # a shape distance past which two takes are different ways of making the gesture
+KEEPING = (1.5, 0.45)  # what the core and the gist must gain in agreement for what they throw away
+UNLIKE = 0.8  # a shape distance past which two takes are different ways of making the gesture
 
 Span = tuple[float, float]  # distances travelled
 
@@ -38,6 +38,7 @@ class Movement(NamedTuple):
     raised: Span
     from_rest: bool
     pauses: Array
+    gist: Span | None = None  # a bolder cut than the core
 
 
 def find_movement(trail: Trail) -> Movement:
@@ -112,9 +113,9 @@ def _cuts(movement: Movement) -> list[_Cut]:
     """The whole core first, then parts of it, cut at its pauses and at a few other places."""
     start, end = movement.core
     along = (movement.pauses - start) / (end - start)
-    starts = start + (end - start) * np.r_[0, along[(along > 0.04) & (along < 0.45)][:MOST_CUTS], 0.15, 0.3]
-    ends = start + (end - start) * np.r_[1, along[(along > 0.55) & (along < 0.96)][-MOST_CUTS:], 0.75]
-    spans = [(a, b) for a, b in product(starts, ends) if b - a > 0.3 * (end - start)]
+    starts = start + (end - start) * np.r_[0, along[(along > 0.04) & (along < 0.5)][:MOST_CUTS], 0.15, 0.3]
+    ends = start + (end - start) * np.r_[1, along[(along > 0.35) & (along < 0.96)][-MOST_CUTS - 1 :], 0.75]
+    spans = [(a, b) for a, b in product(starts, ends) if b - a > 0.25 * (end - start)]
     # What is done briskly is meant; leading in and out is slower, and costs less to cut.
     vigour = (np.diff(movement.trail.between(movement.channel, start, end, 101)[TIME]) + 1e-6) ** -1.5
     spent = partial(np.interp, xp=np.linspace(start, end, 101), fp=np.r_[0, vigour.cumsum() / vigour.sum()])
@@ -122,9 +123,8 @@ def _cuts(movement: Movement) -> list[_Cut]:
 
 
 def _disagreement(a: _Cut, b: _Cut) -> float:
-    """Low where two cuts are alike and little was cut away to make them so."""
     distance = shape_distance(a.stroke, b.stroke) + 0.1 * math.log(a.stroke.facts[SIZE] / b.stroke.facts[SIZE]) ** 2
-    return math.log(min(distance, UNLIKE) + 0.05) - KEEPING * math.log(a.kept * b.kept)
+    return math.log(min(distance, UNLIKE) + 0.05)
 
 
 def keep_shared_part(movements: list[Movement]) -> list[Movement]:
@@ -134,6 +134,11 @@ def keep_shared_part(movements: list[Movement]) -> list[Movement]:
     for n, own in cuts.items():
         two_handed = movements[n].channel == BOTH
         siblings = [other for m, other in cuts.items() if m != n and (movements[m].channel == BOTH) == two_handed]
-        costs = [sum(min(_disagreement(cut, o) for o in other) for other in siblings[:MOST_COMPARED]) for cut in own]
-        trimmed[n] = movements[n]._replace(core=own[int(np.argmin(costs))].span)
+        costs = np.zeros((2, len(own)))
+        for other in siblings[:MOST_COMPARED]:
+            apart = np.array([[_disagreement(a, b) for b in other] for a in own])
+            lost = -np.log(np.outer([cut.kept for cut in own], [cut.kept for cut in other]))
+            costs += [(apart + keeping * lost).min(axis=1) for keeping in KEEPING]
+        core, gist = (own[index].span for index in costs.argmin(axis=1))
+        trimmed[n] = movements[n]._replace(core=core, gist=gist if gist != core else None)
     return trimmed

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..geometry import Array
-from .strokes import DIRECTION, LENGTH, SIZE, STEPS, Stroke
+from .strokes import DIRECTION, LENGTH, SIZE, SPEED, STEPS, Stroke
 
 RESTARTS = 6
 ACROSS = np.array([1.0, 0.0, 0.0])
@@ -21,7 +21,9 @@ def made_otherwise(stroke: Stroke) -> Iterator[Stroke]:
     """People begin a round shape anywhere on it. A sweep or a circle tilts with the arm that makes it."""
     if _is_round(stroke):
         for restart in range(1, RESTARTS):
-            yield Stroke(np.roll(stroke.shape, -STEPS * restart // RESTARTS, axis=0), stroke.facts)
+            shape = np.roll(stroke.shape, -STEPS * restart // RESTARTS, axis=0)
+            shape[:, SPEED] = stroke.shape[:, SPEED]  # slow at the ends, wherever they are
+            yield Stroke(shape, stroke.facts)
     if _is_round(stroke) or _is_sweep(stroke):
         backward = reflected(stroke, ACROSS).shape[::-1].copy()  # mirrored, and then reversed to go the same way
         backward[:, DIRECTIONS] *= -1

@@ -5,7 +5,7 @@ with the present weights, so repeat until the printed ones settle.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ SHARES = {
     "lone-hand": 0.3,
     "talk": 1.0,
     "mouse": 3.0,
-    "sfinge": 1.0,
+    "sfinge": 1.5,
     "starter": 0.5,
     "arm-up": 0.6,
     "hands-shifted": 1.0,
@@ -39,6 +39,7 @@ SHARES = {
 }
 # The recordings show nobody who crouches on purpose, dawdles or makes a gesture tiny, and users do.
 LIMITS = {"small": (4, 15), "large": (3, 10), "slow": (3, 10), "reach": (0, 35), "low": (0, 18), "bob": (0, 45)}
+LIMITS |= {"runs_on": (0, 18), "variant": (-3.5, 0)}
 FLOOR = -12.0
 MISS_COST = 2.0  # against one false event, which has far more chances to happen
 INSIDE_ANOTHER = 0.25  # a wrong match inside a taught gesture usually loses to the right one
@@ -53,11 +54,11 @@ class Bag(NamedTuple):
     weight: float
 
 
-def bags(lesson: Lesson, share: float) -> Iterator[Bag]:
+def bags(lesson: Lesson, share: float) -> list[Bag]:
     streams = [stream for stream in lesson.streams if stream.subject not in HELD_OUT]
     if not streams:
-        return
-    model = teach(lesson.takes)
+        return []
+    model, all_bags = teach(lesson.takes), []
     for stream in streams:
         found = defaultdict(list)
         moments = ((frame.time, frame.people[0].joints) for frame in stream.recording() if frame.people)
@@ -71,7 +72,8 @@ def bags(lesson: Lesson, share: float) -> Iterator[Bag]:
                 found[True, MISS_COST, name, mark.end].append(features)
             elif f"?{name}" not in during:
                 found[False, INSIDE_ANOTHER if set(during) & set(model.names) else 1.0, name, match.end // 3].append(features)
-        yield from (Bag(np.array(rows), key[0], key[1] * share) for key, rows in found.items())
+        all_bags += [Bag(np.array(rows), key[0], key[1] * share) for key, rows in found.items()]
+    return all_bags
 
 
 def fit(examples: list[Bag]) -> Array:
@@ -95,13 +97,15 @@ def fit(examples: list[Bag]) -> Array:
         return value, (slopes[owner] * shares) @ features + 2 * SHRINKAGE * varies * scaled
 
     present = np.r_[list(scoring.TRAITS.values()), scoring.WEIGHTS.ravel()]
-    limits = [(-np.inf, np.inf)] * len(scoring.TRAITS) + 2 * [LIMITS.get(name, (0, np.inf)) for name, *_ in scoring.PENALTIES]
+    limits = [LIMITS.get(name, (-np.inf, np.inf)) for name in scoring.TRAITS] + 2 * [LIMITS.get(name, (0, np.inf)) for name, *_ in scoring.PENALTIES]
     bounds = np.array(limits) * scale[:, None]
     return np.asarray(minimize(loss, present * scale, jac=True, method="L-BFGS-B", bounds=bounds).x / scale)
 
 
 def main(data: Path) -> None:
-    examples = [bag for name, share in SHARES.items() for lesson in PROTOCOLS[name](data) for bag in bags(lesson, share)]
+    lessons, shares = zip(*((lesson, share) for name, share in SHARES.items() for lesson in PROTOCOLS[name](data)), strict=True)
+    with ProcessPoolExecutor() as pool:
+        examples = [bag for found in pool.map(bags, lessons, shares) for bag in found]
     traits, penalties = np.split(fit(examples), [len(scoring.TRAITS)])
     for name, weight in zip(scoring.TRAITS, traits, strict=True):
         print(f"{name:16}{weight:6.1f}")
