@@ -77,7 +77,9 @@ class Pipeline:
             self._spotter = Spotter(self.model, operator.id)
         self._time = time
         if self._spotter:
-            events = events + self._spotter.push(time, operator.joints if operator else {}, self.controls, self.selecting)
+            events = events + self._spotter.push(
+                time, operator.joints if operator else {}, self.controls, self.selecting
+            )
         return events
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Every fast-math licence except those that assume away NaN and infinity, which mark missing joints and rejected matches.
+# Every fast-math licence but those that assume away NaN and infinity, which mark missing joints and open bounds.
 _FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 
 

@@ -12,7 +12,7 @@ from sklearn.exceptions import NotFittedError
 from .compiled import Array, compiled
 from .path_features import BOUNDS, describe
 
-KERNEL_SHARES = np.array([0.55, 0.39, 0.06])  # of turns, phases and layout
+KERNEL_SHARES = np.array([0.53, 0.4, 0.07])  # of turns, phases and layout
 
 
 class PathClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -27,14 +27,16 @@ class PathClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, paths: Sequence[ArrayLike], labels: ArrayLike) -> Self:
         labels = np.asarray(labels)
         if labels.shape != (len(paths),) or not len(paths):
-            raise ValueError(f"fit needs one label for each of at least one path, and got {labels.shape} for {len(paths)}")
+            raise ValueError(
+                f"fit needs one label for each of at least one path, and got {labels.shape} for {len(paths)}"
+            )
         if not self.ridge > 0:
             raise ValueError(f"ridge must be above 0, not {self.ridge}")
         examples = _features(paths)
         self.classes_, numbers = np.unique(labels, return_inverse=True)
         targets = np.eye(len(self.classes_))[numbers] - 1 / len(self.classes_)
-        self.examples_ = examples
-        self.weights_ = np.linalg.solve(_kernel(examples, examples) + self.ridge * np.eye(len(paths)), targets)
+        self.examples_ = np.ascontiguousarray(examples.T)
+        self.weights_ = np.linalg.solve(_kernel(examples, self.examples_) + self.ridge * np.eye(len(paths)), targets)
         return self
 
     def class_scores(self, paths: Sequence[ArrayLike]) -> Array:
@@ -62,12 +64,16 @@ def _features(paths: Sequence[ArrayLike]) -> Array:
 
 @compiled
 def _kernel(rows: Array, examples: Array) -> Array:
-    kernel = np.zeros((len(rows), len(examples)))
-    for n in range(len(examples)):
-        for m in range(len(rows)):
-            for part in range(3):
-                a, b, alike = rows[m, BOUNDS[part] : BOUNDS[part + 1]], examples[n, BOUNDS[part] : BOUNDS[part + 1]], np.float32(0)
-                for k in range(len(a)):
-                    alike += a[k] * b[k]
-                kernel[m, n] += KERNEL_SHARES[part] * math.exp(2 * (alike - 1))
+    """`examples` is (features, examples), so that the many features which a path lacks are never read."""
+    kernel, alike = np.zeros((len(rows), examples.shape[1])), np.empty(examples.shape[1], np.float32)
+    for m in range(len(rows)):
+        for part in range(3):
+            alike[:] = 0
+            for feature in range(BOUNDS[part], BOUNDS[part + 1]):
+                value = rows[m, feature]
+                if value != 0:
+                    for n in range(len(alike)):
+                        alike[n] += value * examples[feature, n]
+            for n in range(len(alike)):
+                kernel[m, n] += KERNEL_SHARES[part] * math.exp(2 * (alike[n] - 1))
     return kernel

@@ -13,11 +13,15 @@ LAGS = (2, 5, 11, 22)
 PHASES = 5
 LANDMARKS = 12
 SHARPNESS = 7.5
+SHORT_STEP = 0.3
+FAINT = 0.012  # turns fainter than this are dropped, which leaves most of them zero
 
 _CORNERS = np.array([corner for corner in product((-1, 0, 1), repeat=3) if any(corner)], np.float32)
 COMPASS = np.ascontiguousarray((_CORNERS / np.linalg.norm(_CORNERS, axis=1, keepdims=True)).T)
 BINS = COMPASS.shape[1]
-_PHASE_SHARES = np.exp(-((np.linspace(0, PHASES - 1, STEPS)[:, None] - np.arange(PHASES)) ** 2) / 0.72).astype(np.float32)
+_PHASE_SHARES = np.exp(-((np.linspace(0, PHASES - 1, STEPS)[:, None] - np.arange(PHASES)) ** 2) / 0.72).astype(
+    np.float32
+)
 
 # Where each of the three begins and ends in a row of features.
 BOUNDS = np.cumsum([0, len(LAGS) * BINS * BINS, PHASES * BINS, LANDMARKS * LANDMARKS])
@@ -27,7 +31,9 @@ BOUNDS = np.cumsum([0, len(LAGS) * BINS * BINS, PHASES * BINS, LANDMARKS * LANDM
 def _resample(path: Array) -> Array:
     along = np.zeros(len(path))
     for n in range(1, len(path)):
-        step = (path[n, 0] - path[n - 1, 0]) ** 2 + (path[n, 1] - path[n - 1, 1]) ** 2 + (path[n, 2] - path[n - 1, 2]) ** 2
+        step = (
+            (path[n, 0] - path[n - 1, 0]) ** 2 + (path[n, 1] - path[n - 1, 1]) ** 2 + (path[n, 2] - path[n - 1, 2]) ** 2
+        )
         along[n] = along[n - 1] + math.sqrt(step)
     along = (1 - TIME_SHARE) * along / (along[-1] + 1e-300) + TIME_SHARE * np.linspace(0, 1, len(path))
     points, after = np.empty((STEPS + 1, 3)), 1
@@ -43,15 +49,20 @@ def _resample(path: Array) -> Array:
 
 @compiled
 def _headings(points: Array) -> Array:
-    """For each step, how nearly it points along each direction of the compass."""
+    """For each step, how nearly it points along each direction of the compass. A pause points nowhere."""
+    stride = math.sqrt(((points[1:] - points[:-1]) ** 2).sum() / STEPS) + 1e-300
     headings = np.empty((STEPS, BINS), np.float32)
     for step in range(STEPS):
-        x, y, z = points[step + 1, 0] - points[step, 0], points[step + 1, 1] - points[step, 1], points[step + 1, 2] - points[step, 2]
+        x, y, z = (
+            points[step + 1, 0] - points[step, 0],
+            points[step + 1, 1] - points[step, 1],
+            points[step + 1, 2] - points[step, 2],
+        )
         length = math.sqrt(x * x + y * y + z * z) + 1e-300
         for way in range(BINS):
             agreement = (x * COMPASS[0, way] + y * COMPASS[1, way] + z * COMPASS[2, way]) / length
             near = 1 + SHARPNESS * (agreement - 1) / 16  # exp() by squaring, which vectorises
-            headings[step, way] = near**16 if near > 0.4 else 0
+            headings[step, way] = min(length / (SHORT_STEP * stride), 1) * near**16 if near > 0.4 else 0
     return headings
 
 
@@ -82,3 +93,5 @@ def describe(path: Array, row: Array) -> None:
     for part in range(3):
         values = row[BOUNDS[part] : BOUNDS[part + 1]]
         values *= np.float32(1 / (math.sqrt(np.dot(values, values)) + 1e-20))
+    for feature in range(BOUNDS[1]):
+        row[feature] *= row[feature] > FAINT

@@ -2,14 +2,15 @@
 
 import colorsys
 import math
+from typing import Any
 
+from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, lines, turned
 from direct.interval.IntervalGlobal import Func, Interval, Parallel, Sequence, Wait
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import AmbientLight, DirectionalLight, TextNode, TransparencyAttrib
 
 import cave_gestures
 from cave_gestures import GestureEvent
-from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, lines, turned
 
 EXHIBITS, RADIUS = 12, 4.4
 SHAPES = [(GEM, 8), (RING, 14), (CRYSTAL, 6), (BALL, 10)]
@@ -40,14 +41,18 @@ class Demo(ShowBase):
         # The floor fades with distance from the room. Fog would not do: each wall's camera measures it differently.
         for radius in range(1, 19):
             corners = [(-radius, -radius), (radius, -radius), (radius, radius), (-radius, radius), (-radius, -radius)]
-            spokes = [[(n, side * (radius - 1), 0), (n, side * radius, 0)] for n in range(1 - radius, radius) for side in (-1, 1)]
+            spokes = [
+                [(n, side * (radius - 1), 0), (n, side * radius, 0)]
+                for n in range(1 - radius, radius)
+                for side in (-1, 1)
+            ]
             strips = [[(x, y, 0) for x, y in corners], *spokes, *([(y, x, 0) for x, y, _ in spoke] for spoke in spokes)]
             glow = 0.82**radius
             colour = (NIGHT[0] + 0.2 * glow, NIGHT[1] + 0.6 * glow, NIGHT[2] + 0.85 * glow, 1)
             lines(strips, 1, colour).reparent_to(self.render)
 
     def build_exhibits(self) -> None:
-        self.ring = self.render.attach_new_node("ring")
+        self.ring: Any = self.render.attach_new_node("ring")
         self.exhibits = []
         for number in range(EXHIBITS):
             angle = math.tau * number / EXHIBITS
@@ -69,7 +74,7 @@ class Demo(ShowBase):
         self.sign.set_scale(0.42)
         self.sign.set_light_off()
         # The hands are shown an arm's length farther on, where the user's own do not hide them.
-        self.trail = self.cave.room.attach_new_node("trail")
+        self.trail: Any = self.cave.room.attach_new_node("trail")
         self.trail.set_y(1.6)
         self.trail.set_transparency(TransparencyAttrib.M_alpha)
         for hand in (self.cave.left_hand, self.cave.right_hand):
@@ -100,7 +105,10 @@ class Demo(ShowBase):
                 self.play("turn", self.ring.hprInterval(0.7, (self.heading, 0, 0), blendType="easeInOut"))
             case "circle-cw" | "circle-ccw":
                 turn = (-360 if event.name == "circle-cw" else 360, 0, 0)
-                self.play("spin", Parallel(*(each.hprInterval(1.4, turn, (0, 0, 0), blendType="easeOut") for each in self.exhibits)))
+                self.play(
+                    "spin",
+                    Parallel(*(each.hprInterval(1.4, turn, (0, 0, 0), blendType="easeOut") for each in self.exhibits)),
+                )
             case "wave":
                 self.hue += 0.3
                 self.dress()

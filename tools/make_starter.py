@@ -26,7 +26,13 @@ STYLES = (
     Style(size=0.8, tempo=1.3, shift=(0, -0.05, 0.05), stretch=1.15, slope=0.08, arch=0.05, repeats=2, flow=0.15),
     Style(size=0.0, tempo=1.2, shift=(0, 0, -0.03), stretch=1.1, arch=0.06, repeats=2, flow=0.2),
 )
-SIZES = {"wave": (0.7, 2.2), "push": (0.95, 1.3), "clap": (0.8, 1.4), "swipe-left": (0.75, 1.4), "swipe-right": (0.75, 1.4)}
+SIZES = {
+    "wave": (0.7, 2.2),
+    "push": (0.95, 1.3),
+    "clap": (0.8, 1.4),
+    "swipe-left": (0.75, 1.4),
+    "swipe-right": (0.75, 1.4),
+}
 ROUND_SIZES = (0.7, 1.5)
 
 # Ordinary movement: places that a hand reaches for, straight from rest, alone or with the other.
@@ -47,7 +53,9 @@ def synthetic_take(performance: Performance) -> Recording:
     times = np.arange(-0.2, performance.seconds + 0.2, 1 / 30)
     stances = [Stance(left_hand=performance.left.at(time), right_hand=performance.right.at(time)) for time in times]
     bodies = [figure(Build(), stance).joints for stance in stances]
-    return Recording.from_joints(times - times[0], {name: np.round([body[name] for body in bodies], 3) for name in JOINTS})
+    return Recording.from_joints(
+        times - times[0], {name: np.round([body[name] for body in bodies], 3) for name in JOINTS}
+    )
 
 
 def main(output: Path = Path("assets/libraries/starter")) -> None:

@@ -69,8 +69,12 @@ def record(
 
 def import_(
     file: Annotated[Path, typer.Argument(exists=True, help="CSV, .npz, .mat, or a folder of 16-bit PNGs.")],
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: the same name, as .cgr, here.")] = None,
-    fps: Annotated[float | None, typer.Option(min=1, max=1000, help="The frame rate, in place of stored times.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Default: the same name, as .cgr, here.")
+    ] = None,
+    fps: Annotated[
+        float | None, typer.Option(min=1, max=1000, help="The frame rate, in place of stored times.")
+    ] = None,
     columns: Annotated[str | None, typer.Option(help="CSV: names for the columns, as in time,x,y,z.")] = None,
     units: Annotated[str | None, typer.Option(help="CSV: m, cm or mm.")] = None,
     time_units: Annotated[str | None, typer.Option(help="CSV: s, ms or us.")] = None,

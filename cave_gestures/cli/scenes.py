@@ -1,5 +1,6 @@
 """`demo` and `run`."""
 
+from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
@@ -29,18 +30,29 @@ def demo(
     events: Events = None,
 ) -> None:
     """Run the demo scene. With no display, run offscreen for a few seconds and save demo.png."""
-    from .. import scenes
     from .show import has_display
 
     if not (offscreen or has_display()):
         offscreen, screenshot = True, screenshot or HEADLESS_PICTURE
     if offscreen and seconds is None and source in (None, "simulator"):
         seconds = HEADLESS_SECONDS
-    run(Path(scenes.__file__).with_name("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events)
+    run(
+        Path(str(files("cave_gestures.scenes") / "demo.py")),
+        room,
+        source,
+        library,
+        view,
+        offscreen,
+        seconds,
+        screenshot,
+        events,
+    )
 
 
 def run(
-    scene: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A script that calls cave_gestures.init().")],
+    scene: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="A script that calls cave_gestures.init().")
+    ],
     room: RoomName = None,
     source: Source = None,
     library: Library = None,

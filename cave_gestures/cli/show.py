@@ -25,6 +25,7 @@ log = logging.getLogger("cave_gestures")
 AFTER_DRAWING = 60  # a task's sort
 SLOW_START_SECONDS = 5.0
 OFFSCREEN_RATE = 30
+QUIET = "audio-library-name null\nprint-pipe-types false\nnotify-level-device fatal"
 
 
 def _working_renderer(*modules: str) -> str | None:
@@ -45,7 +46,10 @@ def configure_offscreen(size: tuple[int, int]) -> bool:
     drawing = f"window-type offscreen\nload-display {renderer}" if renderer else "window-type none"
     # With no screen to wait for, the loop would spin; without sleep-precision, so would the limiter.
     pacing = f"clock-mode limited\nclock-frame-rate {OFFSCREEN_RATE}\nsleep-precision 0.001"
-    load_prc_file_data("", f"{drawing}\n{pacing}\nwin-size {size[0]} {size[1]}\naudio-library-name null\nprint-pipe-types false\nnotify-level-device fatal")
+    load_prc_file_data(
+        "",
+        f"{drawing}\n{pacing}\nwin-size {size[0]} {size[1]}\n{QUIET}",
+    )
     return renderer is not None
 
 
@@ -73,7 +77,7 @@ class Show:
         sys.argv, sys.path[0] = [str(scene)], str(scene.absolute().parent)
         taskMgr.add(self._watch, "cave-show", sort=AFTER_DRAWING)
         with ExitStack() as cleanup, suppress(KeyboardInterrupt):
-            self._event_file = self.events and cleanup.enter_context(self.events.open("wb", buffering=0))
+            self._event_file = cleanup.enter_context(self.events.open("wb", buffering=0)) if self.events else None
             cleanup.callback(self._finish)
             runpy.run_path(str(scene), run_name="__main__")
             if self._cave is None:

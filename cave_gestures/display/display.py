@@ -5,7 +5,16 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from panda3d.core import Filename, GraphicsPipe, GraphicsWindow, NodePath, PNMImage, WindowProperties
+from panda3d.core import (
+    ButtonThrower,
+    Filename,
+    GraphicsPipe,
+    GraphicsWindow,
+    MouseAndKeyboard,
+    NodePath,
+    PNMImage,
+    WindowProperties,
+)
 
 from ..errors import CaveError
 from ..frames import Person
@@ -58,7 +67,9 @@ class Display:
                 region.set_camera(self._cameras[viewport.screen].node)
                 region.set_clear_depth_active(True)
                 self._undo.callback(output.remove_display_region, region)
-        check = self._base.taskMgr.do_method_later(SETTLING_SECONDS, self._check_sizes, "cave-window-check", extraArgs=[])
+        check = self._base.taskMgr.do_method_later(
+            SETTLING_SECONDS, self._check_sizes, "cave-window-check", extraArgs=[]
+        )
         self._undo.callback(check.remove)
 
     def _request(self, properties: WindowProperties) -> None:
@@ -72,16 +83,30 @@ class Display:
         """Each has a GL context of its own: windows that share one can come out black."""
         base, on_screen = self._base, isinstance(self._base.win, GraphicsWindow)
         flags = GraphicsPipe.BF_require_window if on_screen else GraphicsPipe.BF_refuse_window
-        output = base.graphicsEngine.make_output(base.pipe, "cave", 0, base.win.get_fb_properties(), _properties(window), flags)
+        output = base.graphicsEngine.make_output(
+            base.pipe, "cave", 0, base.win.get_fb_properties(), _properties(window), flags
+        )
         if output is None:
-            raise CaveError(f"cannot open a window of {window.size[0]} x {window.size[1]} for {window.viewports[0].screen!r}")
+            raise CaveError(
+                f"cannot open a window of {window.size[0]} x {window.size[1]} for {window.viewports[0].screen!r}"
+            )
         self._undo.callback(base.graphicsEngine.remove_window, output)
+        if on_screen:  # whichever window has the focus, its keys become events
+            keyboard, thrower = (
+                base.dataRoot.attach_new_node(MouseAndKeyboard(output, 0, "cave")),
+                ButtonThrower("cave"),
+            )
+            thrower.set_modifier_buttons(base.buttonThrowers[0].node().get_modifier_buttons())
+            keyboard.attach_new_node(thrower)
+            self._undo.callback(keyboard.remove_node)
         return output
 
     def _check_sizes(self) -> None:
         for output, window in zip(self.outputs, self._layout.windows, strict=True):
             if isinstance(output, GraphicsWindow) and (granted := tuple(output.get_size())) != window.size:
-                log.warning("the window of %r is %s, not %s as the room asks", window.viewports[0].screen, granted, window.size)
+                log.warning(
+                    "the window of %r is %s, not %s as the room asks", window.viewports[0].screen, granted, window.size
+                )
 
     def show(self, eye: Point, people: tuple[Person, ...]) -> None:
         for camera in self._cameras.values():
@@ -96,7 +121,9 @@ class Display:
             raise CaveError("there is no window to take a picture of")
         for _ in range(2):  # so that both the front and the back buffer hold this frame
             self._base.graphicsEngine.render_frame()
-        whole = PNMImage(sum(output.get_x_size() for output in self.outputs), max(output.get_y_size() for output in self.outputs))
+        whole = PNMImage(
+            sum(output.get_x_size() for output in self.outputs), max(output.get_y_size() for output in self.outputs)
+        )
         left = 0
         for output in self.outputs:
             output.get_screenshot(part := PNMImage())

@@ -22,7 +22,9 @@ ARMS = ("left_hand", "left_elbow", "left_shoulder", "right_shoulder", "right_elb
 ORBIT_STEP = 15
 
 
-def _lines(parent: "NodePath[Any]", strips: Sequence[Sequence[Point] | Array], colour: Any, thickness: float) -> "NodePath[Any]":
+def _lines(
+    parent: "NodePath[Any]", strips: Sequence[Sequence[Point] | Array], colour: Any, thickness: float
+) -> "NodePath[Any]":
     lines = LineSegs()
     lines.set_color(colour)
     lines.set_thickness(thickness)
@@ -107,7 +109,9 @@ class Preview(DirectObject):
             buffer.set_clear_color(self._base.win.get_clear_color())
         if not self._flat and people is not self._drawn:
             self._figures.remove_node()
-            self._figures = _lines(self._root, [strip for each in people for strip in _stick_figure(each.joints)], FIGURE, 4)
+            self._figures = _lines(
+                self._root, [strip for each in people for strip in _stick_figure(each.joints)], FIGURE, 4
+            )
             self._drawn = people
 
     def close(self) -> None:

@@ -19,7 +19,9 @@ class ScreenCamera:
     def __init__(self, name: str, layout: Room, room: "NodePath[Any]") -> None:
         screen = layout.screens[name]
         self._name, self._warned = name, False
-        self._right, self._up, self._inward = (LVector3(*unit(axis)) for axis in (screen.across, screen.upward, screen.inward))
+        self._right, self._up, self._inward = (
+            LVector3(*unit(axis)) for axis in (screen.across, screen.upward, screen.inward)
+        )
         self._middle = LVector3(*screen.corners.mean(axis=0))
         self._lens = PerspectiveLens()
         self._lens.set_film_size(*screen.size)

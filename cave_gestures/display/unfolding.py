@@ -12,7 +12,7 @@ APART = 0.2  # between groups of screens that touch nowhere
 
 
 def unfold(screens: Mapping[str, Screen]) -> dict[str, Array]:
-    """Each screen's corners as complex numbers, in the order of `Screen.corners`. The one that faces most to the front is upright."""
+    """Each screen's corners as complex numbers, in the order of `Screen.corners`. The front one stays upright."""
     waiting = sorted(screens, key=lambda name: screens[name].inward[1])
     laid: dict[str, Array] = {}
     while waiting:

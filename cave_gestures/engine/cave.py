@@ -68,7 +68,9 @@ class Cave:
             raise LibraryError(f"cannot inject {self.gestures.describe_unknown(name)}")
         x, y, z = (self.left_hand if hand == "left" else self.right_hand).get_pos()
         now, person = self.snapshot.time, self.snapshot.operator_id
-        self.gestures.inject(GestureEvent("gesture", name, 1.0, person, hand, now, now, (x, y, z), (0, 0, 0), path=((x, y, z),)))
+        self.gestures.inject(
+            GestureEvent("gesture", name, 1.0, person, hand, now, now, (x, y, z), (0, 0, 0), path=((x, y, z),))
+        )
 
     def screenshot(self, file: str | Path) -> None:
         """Saves every window, side by side, as one picture."""
@@ -133,7 +135,9 @@ def init(
     if base is None:
         raise CaveError("create a ShowBase before calling cave_gestures.init()")
     layout = Room.load(launch.setting("room", room))
-    cave = Cave(base, layout, launch.setting("source", source), launch.setting("library", library), launch.setting("view", view))
+    cave = Cave(
+        base, layout, launch.setting("source", source), launch.setting("library", library), launch.setting("view", view)
+    )
     for observe in launch.observers:
         observe(cave)
     return cave

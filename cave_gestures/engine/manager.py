@@ -137,8 +137,12 @@ class GestureManager:
         if now - self._heard_at > QUIET_SECONDS:
             self._lose("the sensor has gone quiet", now)
         events, self._events = self._events, []
-        delivered = tuple(event for each in events for event in self._gate.let_through(each, self._controls)) if events else ()
-        return Snapshot(now, self._viewpoint.at(now), self._seen.people, self._seen.operator, self._selecting, delivered)
+        delivered = (
+            tuple(event for each in events for event in self._gate.let_through(each, self._controls)) if events else ()
+        )
+        return Snapshot(
+            now, self._viewpoint.at(now), self._seen.people, self._seen.operator, self._selecting, delivered
+        )
 
     def close(self) -> None:
         self._supervisor.close()

@@ -66,7 +66,9 @@ class LibraryFolder:
             raise LibraryError(f"cannot make a library at {self.path}: {error.strerror}") from error
 
     def _gesture_folders(self) -> list[tuple[str, Path]]:
-        return [(_read(file, _Gesture).name, file.parent) for file in sorted(self.path.glob(f"gestures/*/{DESCRIPTION}"))]
+        return [
+            (_read(file, _Gesture).name, file.parent) for file in sorted(self.path.glob(f"gestures/*/{DESCRIPTION}"))
+        ]
 
     def takes(self) -> dict[str, list[Path]]:
         """The files of each gesture that has any, oldest first."""

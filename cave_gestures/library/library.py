@@ -74,12 +74,16 @@ class GestureLibrary:
 
     def _tracked(self, recording: Recording, longest: float) -> tuple[Header, list[Frame]]:
         if self.path.is_relative_to(ASSETS):
-            raise LibraryError(f"the built-in library {self.path.name!r} cannot be changed; teach into a folder of your own")
+            raise LibraryError(
+                f"the built-in library {self.path.name!r} cannot be changed; teach into a folder of your own"
+            )
         pipeline, header = Pipeline(), recording.header
         frames: list[Frame] = []
         for frame in recording:
             if frames and (frame.time - frames[0].time > longest or len(frames) > longest * FASTEST_RATE):
-                raise LibraryError(f"this recording runs past the limit of {longest:.0f} seconds; are its times in seconds?")
+                raise LibraryError(
+                    f"this recording runs past the limit of {longest:.0f} seconds; are its times in seconds?"
+                )
             if frame.people is None:
                 header = replace(header, tracked_by=TRACKER_NAME)
             operator = pipeline.track(frame).operator

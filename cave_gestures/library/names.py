@@ -21,4 +21,6 @@ def gesture_name(typed: str) -> str:
 
 def folder_hint(name: str) -> str:
     """A safe likeness of the name, for people who browse the folder."""
-    return "-".join(re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()))[:32]
+    return "-".join(re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()))[
+        :32
+    ]

@@ -83,7 +83,9 @@ def _depth_among(arrays: Mapping[str, Array]) -> Array:
     images = [name for name, array in arrays.items() if array.ndim in (2, 3) and min(array.shape[-2:]) >= 16]
     if "depth" not in images and len(images) != 1:
         held = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
-        raise RecordingError(f"it must hold one array of depth images, or one named depth; it holds {held or 'nothing'}")
+        raise RecordingError(
+            f"it must hold one array of depth images, or one named depth; it holds {held or 'nothing'}"
+        )
     depth = arrays["depth" if "depth" in images else images[0]]
     if not (depth > 0).any():
         raise RecordingError("no pixel has a depth reading")
@@ -94,7 +96,9 @@ def read_images(path: Path, options: ImageOptions) -> Recording:
     arrays: dict[str, Array] = {}
     if not path.is_dir():
         try:
-            arrays = {name.lower(): array for name, array in (_npz if path.suffix.lower() == ".npz" else _mat)(path).items()}
+            arrays = {
+                name.lower(): array for name, array in (_npz if path.suffix.lower() == ".npz" else _mat)(path).items()
+            }
         except (zipfile.BadZipFile, scipy.io.matlab.MatReadError, IndexError, TypeError) as error:
             raise RecordingError(f"it is not a readable {path.suffix} file ({error})") from error
     depth: Any = _PngFolder(path) if path.is_dir() else _depth_among(arrays)

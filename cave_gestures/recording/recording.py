@@ -40,7 +40,11 @@ class Recording:
 
         def frames() -> Iterator[Frame]:
             for time, row in zip(seconds, np.stack(list(paths.values()), axis=1), strict=True):
-                seen = {name: (x, y, z) for name, (x, y, z) in zip(paths, row.tolist(), strict=True) if not math.isnan(x + y + z)}
+                seen = {
+                    name: (x, y, z)
+                    for name, (x, y, z) in zip(paths, row.tolist(), strict=True)
+                    if not math.isnan(x + y + z)
+                }
                 yield Frame(time, people=(Person(1, seen),) if seen else ())
 
         return cls(frames)
@@ -100,8 +104,14 @@ def _checked_path(name: str, path: ArrayLike, frames: int) -> Array:
 
 def _checked_image(image: Array) -> Array:
     image = np.asarray(image)
-    if image.ndim != 2 or not 16 <= min(image.shape) <= max(image.shape) <= LARGEST_IMAGE or image.dtype.kind not in "uif":
-        raise RecordingError(f"a depth image must be 16 to {LARGEST_IMAGE} numbers on each side, not {image.dtype} {image.shape}")
+    if (
+        image.ndim != 2
+        or not 16 <= min(image.shape) <= max(image.shape) <= LARGEST_IMAGE
+        or image.dtype.kind not in "uif"
+    ):
+        raise RecordingError(
+            f"a depth image must be 16 to {LARGEST_IMAGE} numbers on each side, not {image.dtype} {image.shape}"
+        )
     depth = millimetres(image)
     if image.dtype.kind == "f" and 0 < depth.max() < 20:
         raise RecordingError(f"the farthest depth is {depth.max()}; depth must be in millimetres")

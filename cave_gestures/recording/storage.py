@@ -93,7 +93,9 @@ def read_frames(path: Path, whole: bool) -> Iterator[Frame]:
         records = _records(path)
         next(records)
         for record in map(decoder.decode, records):
-            depth = None if record.depth is None else np.frombuffer(record.depth, "<u2").reshape(-1, record.width).copy()
+            depth = (
+                None if record.depth is None else np.frombuffer(record.depth, "<u2").reshape(-1, record.width).copy()
+            )
             yield Frame(record.time, depth, record.camera, record.people)
             count += 1
     except (OSError, EOFError, zlib.error, ValueError) as error:

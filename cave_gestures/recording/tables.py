@@ -56,7 +56,9 @@ def _rows(text: str) -> list[Row]:
     filled = [line for _, line in lines if line.strip()]
     separator = next((mark for mark in "\t;|" if sum(mark in line for line in filled) > len(filled) / 2), None)
     if separator is None:  # "1,5 2,5 3,5" has decimal commas, and "1, 5, 2" has not
-        separator = "," if sum("," in line and not re.search(r"\d +-?\d", line) for line in filled) > len(filled) / 2 else " "
+        separator = (
+            "," if sum("," in line and not re.search(r"\d +-?\d", line) for line in filled) > len(filled) / 2 else " "
+        )
     rows = [(n, next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])) for n, line in lines]
     return [(n, [cell.strip() for cell in cells]) for n, cells in rows if any(cell.strip() for cell in cells)]
 
@@ -103,7 +105,9 @@ def _column(name: str) -> _Column | None:
     for axis, rest in ((letters[-1:], letters[:-1]), (letters[:1], letters[1:])):
         for joint in JOINTS if axis in ("x", "y", "z") else ():
             parts = joint.split("_")
-            if rest in ("".join(parts), "".join(reversed(parts))) or (joint == "right_hand" and rest in ("", "hand", "palm")):
+            if rest in ("".join(parts), "".join(reversed(parts))) or (
+                joint == "right_hand" and rest in ("", "hand", "palm")
+            ):
                 return _Column(joint, "xyz".index(axis), unit)
     return None
 

@@ -21,7 +21,9 @@ Pixels = Annotated[int, msgspec.Meta(ge=1, le=32768)]
 def _check_metres(**points: Point) -> None:
     for key, point in points.items():
         if not all(abs(value) <= LARGEST_ROOM for value in point):
-            raise ValueError(f"{key} is {list(point)}; positions are in metres, within {LARGEST_ROOM:.0f} of the origin")
+            raise ValueError(
+                f"{key} is {list(point)}; positions are in metres, within {LARGEST_ROOM:.0f} of the origin"
+            )
 
 
 class Screen(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -99,7 +101,9 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"near ({self.near}) must be above 0 and below far ({self.far})")
         for name in (viewport.screen for window in self.windows for viewport in window.viewports):
             if name not in self.screens:
-                raise ValueError(f"a viewport shows {name!r}, which is no screen; is it {nearest_name(name, self.screens)!r}?")
+                raise ValueError(
+                    f"a viewport shows {name!r}, which is no screen; is it {nearest_name(name, self.screens)!r}?"
+                )
         for name, screen in self.screens.items():
             if screen.inward @ np.subtract(self.eye, screen.lower_left) <= 0:
                 raise ValueError(f"the eye is behind screen {name!r}; give its corners as seen from inside the room")
@@ -115,6 +119,8 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 raise ValueError(f"a room file may be {LARGEST_FILE // 2**20} MB at most")
             table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
             _name_bad_screen(table.get("screens"))
+            if isinstance(sensor := table.get("sensor"), dict) and (missing := {"position", "hpr"} - set(sensor)):
+                raise ValueError(f"[sensor] lacks {' and '.join(sorted(missing))}")
             return msgspec.convert(table, cls)
         except (OSError, ValueError) as error:
             raise RoomError(f"{path}: {error}") from error

@@ -23,7 +23,9 @@ def check_source(name: str) -> None:
     """Raises at once what `open_source` would raise later, in another process."""
     if name.partition(":")[0] == "kinect2":
         if find_spec("pylibfreenect2") is None:
-            raise SourceError("the Kinect v2 needs libfreenect2 and pylibfreenect2; docs/sensors.md says how to install them")
+            raise SourceError(
+                "the Kinect v2 needs libfreenect2 and pylibfreenect2; docs/sensors.md says how to install them"
+            )
     elif name != "simulator":
         _recordings(name)
 

@@ -48,6 +48,6 @@ class Kinect2:
 
 
 def _packet_pipeline(driver: Any) -> Any:
-    """The driver exports only those that libfreenect2 was built with. Opening uses one up, so each try makes its own."""
+    """The driver has only those that libfreenect2 was built with. Opening uses one up, even if it fails."""
     fastest_first = ("CudaPacketPipeline", "OpenCLPacketPipeline", "OpenGLPacketPipeline", "CpuPacketPipeline")
     return next(getattr(driver, name) for name in fastest_first if hasattr(driver, name))()

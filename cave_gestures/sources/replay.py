@@ -73,5 +73,7 @@ def _first_head(recording: Recording) -> Array | None:
         if people is None and frame.depth is not None and frame.camera is not None:
             people = tracker.track(frame.time, frame.depth, frame.camera, Pose())
         for joints in (person.joints for person in people or () if person.joints):
-            return np.array(joints["head"]) if "head" in joints else np.mean(list(joints.values()), axis=0) + HAND_TO_HEAD
+            return (
+                np.array(joints["head"]) if "head" in joints else np.mean(list(joints.values()), axis=0) + HAND_TO_HEAD
+            )
     return None

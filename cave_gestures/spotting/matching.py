@@ -12,7 +12,18 @@ from recognizers.warping import warp
 
 from ..geometry import Array
 from . import strokes
-from .scoring import COUNT, OTHER_MOVES, OTHER_RAISED, RUNS_ON, RUNS_ON_LEVEL, SHAPE, compare_facts, shape_penalty
+from .scoring import (
+    COUNT,
+    ENDS,
+    OTHER_MOVES,
+    OTHER_RAISED,
+    RUNS_ON,
+    RUNS_ON_LEVEL,
+    SHAPE,
+    compare_facts,
+    ends_penalty,
+    shape_penalty,
+)
 from .strokes import BAND, DIRECTION, DURATION, FACTS, LENGTH, SIZE, STEPS, TOLL, WIDTH, describe
 from .templates import OUTLINE_EVERY, Templates
 from .trail import BOTH, ROOM_HANDS, TRAVEL, Moment, Trail
@@ -98,7 +109,20 @@ class Matcher:
         gesture, share = int(self._templates.gesture[template]), float(self._templates.share[template])
         start, end, length = facts[: LENGTH + 1].tolist()
         travel, weights = self._trail.travel(channel), self._templates.weights[template]
-        return Match(template, gesture, channel, share, float(row[2]), start, end, length, travel, weights, row[3 : 3 + COUNT], facts)
+        return Match(
+            template,
+            gesture,
+            channel,
+            share,
+            float(row[2]),
+            start,
+            end,
+            length,
+            travel,
+            weights,
+            row[3 : 3 + COUNT],
+            facts,
+        )
 
     def settle(self, match: Match) -> None:
         """Adds the penalties for what the hand did next."""
@@ -165,9 +189,12 @@ def _search(
                     continue
                 swapped, placed = taught_on[template] != channel, anchored and taught_anchored[template]
                 compare_facts(seen_facts[rung], taught, channel == BOTH, swapped, placed, penalties)
+                penalties[ENDS] = ends_penalty(seen_shapes[rung], shapes[template])
                 left = odds[template] - _weighed(weights, penalties)
                 # The other hand is forgiven later if it turns out to be making a gesture of its own.
-                forgivable = weights[OTHER_MOVES] * penalties[OTHER_MOVES] + weights[OTHER_RAISED] * penalties[OTHER_RAISED]
+                forgivable = (
+                    weights[OTHER_MOVES] * penalties[OTHER_MOVES] + weights[OTHER_RAISED] * penalties[OTHER_RAISED]
+                )
                 needed = floor - forgivable if row < 0 else rows[row, 2]
                 if left - weights[SHAPE] * shape_penalty(WARP_GAIN * max(closest - 0.05, 0)) <= needed:
                     continue

@@ -14,7 +14,7 @@ SAME_PERFORMANCE = 0.2  # overlap
 UNSETTLED_DOUBT = 3.0  # what a match is expected to lose when it is settled
 TIE = 0.3  # log-odds
 # A gesture waits while it looks like the start of a longer one.
-LONGEST_WAIT, STILL_GOING, WORTH_WAITING_FOR, WAIT_MARGIN = 1.5, 0.2, -2.0, 3.0
+LONGEST_WAIT, STILL_GOING, WORTH_WAITING_FOR, WAIT_MARGIN = 1.5, 0.2, -2.0, 3.5
 PLAIN, LONGER = 0.65, 0.8
 # A gesture may follow another closely, but a hand that turns straight back is only returning.
 RETURN_SECONDS, SUCCESSION_SECONDS = 0.25, 1.5
@@ -79,7 +79,14 @@ class Referee:
             passing = [match for match in passing[1:] if match not in rivals]
             if not best.settled or self._may_grow(best, time):
                 continue
-            tied = (m for m in rivals if m.gesture != best.gesture and m.settled and 0.8 < m.length / best.length < 1.25 and abs(best.rank - m.rank) < TIE)
+            tied = (
+                m
+                for m in rivals
+                if m.gesture != best.gesture
+                and m.settled
+                and 0.8 < m.length / best.length < 1.25
+                and abs(best.rank - m.rank) < TIE
+            )
             if (rival := next(tied, None)) is None:
                 chosen.append(best)
             else:
@@ -95,7 +102,7 @@ class Referee:
     def _may_grow(self, best: Match, time: float) -> bool:
         """Whether the hand is on its way through a longer gesture that begins like this one."""
         plain = self._templates.straightness[best.template] > PLAIN
-        needed, length = (WORTH_WAITING_FOR, 0) if plain else (best.odds - WAIT_MARGIN, LONGER * best.length)
+        needed, length = best.odds - WAIT_MARGIN * (1 + plain), LONGER * best.length * (not plain)
         return time - best.end < LONGEST_WAIT and any(
             longer.gesture != best.gesture
             and longer.odds > max(needed, WORTH_WAITING_FOR)

@@ -8,37 +8,49 @@ from ..events import GestureEvent, Kind, NearMiss
 from ..geometry import as_point, unit
 from . import scoring
 from .matching import Match
-from .trail import BOTH, HAND_NAMES, ROOM_HANDS, Trail
+from .model import Model
+from .trail import BOTH, HAND_NAMES, ROOM_HANDS, TIME, Trail
 
 PATH_POINTS = 32
-USUAL_SHAPE_PENALTY = scoring.shape_penalty.py_func(0.08)  # type: ignore[attr-defined]
+USUAL_SHAPE_PENALTY = math.log(1 + 0.08 / scoring.CLOSEST_SHAPE)
 
 
-def event(kind: Kind, name: str, match: Match, trail: Trail, person: int, progress: float = 1.0) -> GestureEvent:
-    stops = trail.between(match.channel, match.travel - match.length, match.travel, PATH_POINTS)
+def event(kind: Kind, model: Model, match: Match, trail: Trail, person: int, progress: float = 1.0) -> GestureEvent:
+    """It describes the gesture alone, though the match may include the raising of the arm."""
+    first, last = match.travel - match.length * (1 - model.templates.core[match.template])
+    stops = trail.between(match.channel, first, last, PATH_POINTS)
+    start, end = stops[TIME, [0, -1]].tolist()
     hands = stops[ROOM_HANDS:].reshape(2, 3, PATH_POINTS)
     hands = hands if match.channel == BOTH else hands[match.channel, None]
     path = hands.mean(axis=0)
     travelled = float(np.linalg.norm(np.diff(hands), axis=1).sum()) / len(hands)
     return GestureEvent(
         kind=kind,
-        name=name,
+        name=model.names[match.gesture],
         score=scoring.confidence(match.odds),
         person=person,
         hand=HAND_NAMES[match.channel],
-        start=match.start,
-        end=match.end,
+        start=start,
+        end=end,
         position=as_point(path[:, -1]),
         direction=as_point(unit(path[:, -1] - path[:, 0])),
         size=math.hypot(*np.ptp(np.hstack(list(hands)), axis=1)),
-        speed=travelled / max(match.end - match.start, 1e-3),
+        speed=travelled / max(end - start, 1e-3),
         path=tuple(zip(*path.tolist(), strict=True)),
         progress=progress,
     )
 
 
 def near_miss(name: str, match: Match, reason: str | None = None, rival: str | None = None) -> NearMiss:
-    return NearMiss(name, reason or _blame(match), scoring.confidence(match.odds), HAND_NAMES[match.channel], match.start, match.end, rival)
+    return NearMiss(
+        name,
+        reason or _blame(match),
+        scoring.confidence(match.odds),
+        HAND_NAMES[match.channel],
+        match.start,
+        match.end,
+        rival,
+    )
 
 
 def _blame(match: Match) -> str:

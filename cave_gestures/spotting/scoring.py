@@ -10,53 +10,57 @@ import numpy as np
 from recognizers.compiled import compiled
 
 from ..geometry import Array
-from .strokes import BESIDE, BOB, BUSY_BEFORE, DURATION, NARROWEST, OTHER_HAND, PLACE, SIZE
+from .body import HANGING
+from .strokes import BESIDE, BOB, BUSY_BEFORE, DIRECTION, DURATION, LAST, LOWEST, NARROWEST, OTHER_HAND, PLACE, SIZE
 
-# Each penalty's name, its weights for a winding gesture and for a straight one, and what the user is told when it
-# is the one to blame. A straight stroke says little by its shape, so the rest counts for more.
+# Each penalty's name, its weights for a winding, a straight and a two-handed gesture, and what the user is told
+# when it is the one to blame. A straight stroke says little by its shape, so the rest counts for more.
 PENALTIES = (
-    ("shape", 8.9, 6.3, "wrong shape"),
-    ("small", 4.0, 11.2, "too small"),
-    ("large", 10.0, 4.3, "too large"),
-    ("slow", 10.0, 8.7, "too slow"),
-    ("sluggish", 0.1, 0.0, "too slow"),
-    ("slight", 0.0, 8.2, "too small"),
-    ("fast", 0.0, 0.7, "too fast"),
-    ("aside", 0.0, 13.5, "wrong place"),
-    ("reach", 0.0, 35.0, "wrong place"),
-    ("height", 0.0, 8.8, "too high"),
-    ("low", 0.0, 18.0, "too low"),
-    ("gap", 0.0, 13.3, "wrong place"),
-    ("bob", 45.0, 45.0, "body moving"),
-    ("other_moves", 0.3, 10.2, "other hand moving"),
-    ("other_raised", 3.5, 6.0, "other hand moving"),
-    ("busy_before", 0.0, 12.9, "part of another movement"),
-    ("runs_on", 18.0, 18.0, "part of another movement"),
-    ("runs_on_level", 0.0, 5.7, "part of another movement"),
+    ("shape", 9.5, 4.2, 4.2, "wrong shape"),
+    ("ends", 1.5, 1.5, 4.2, "wrong shape"),
+    ("small", 4.0, 7.1, 13.7, "too small"),
+    ("large", 10.0, 3.0, 3.0, "too large"),
+    ("slow", 10.0, 10.0, 10.0, "too slow"),
+    ("slight", 0.0, 8.9, 9.0, "too small"),
+    ("fast", 0.0, 0.0, 0.0, "too fast"),
+    ("aside", 0.0, 0.0, 21.2, "wrong place"),
+    ("reach", 35.0, 35.0, 19.1, "wrong place"),
+    ("height", 0.0, 10.0, 0.0, "too high"),
+    ("low", 0.0, 17.1, 18.0, "too low"),
+    ("dips", 0.0, 0.0, 13.7, "too low"),
+    ("ending", 0.0, 4.0, 10.8, "wrong place"),
+    ("gap", 0.0, 13.3, 12.4, "wrong place"),
+    ("bob", 45.0, 45.0, 45.0, "body moving"),
+    ("other_moves", 0.2, 12.3, 5.2, "other hand moving"),
+    ("other_raised", 5.5, 4.8, 4.8, "other hand moving"),
+    ("busy_before", 2.0, 11.1, 20.0, "part of another movement"),
+    ("runs_on", 18.0, 15.0, 2.6, "part of another movement"),
+    ("runs_on_level", 0.0, 9.3, 1.5, "part of another movement"),
 )
-SHAPE, SMALL, LARGE, SLOW, SLUGGISH, SLIGHT, FAST, ASIDE, REACH, HEIGHT, LOW, GAP, BOBS = range(13)
-OTHER_MOVES, OTHER_RAISED, BUSY, RUNS_ON, RUNS_ON_LEVEL, COUNT = range(13, 19)
+SHAPE, ENDS, SMALL, LARGE, SLOW, SLIGHT, FAST, ASIDE, REACH, HEIGHT, LOW, DIPS, ENDING, GAP, BOBS = range(15)
+OTHER_MOVES, OTHER_RAISED, BUSY, RUNS_ON, RUNS_ON_LEVEL, COUNT = range(15, 21)
 
 # What a template starts from, before penalties: the sum of its traits by these weights.
 TRAITS = {
-    "constant": 22.0,
-    "straight": -6.3,
-    "spread": 1.4,
-    "lone_spread": 1.0,
-    "odd": 2.6,
-    "one_arm_raising": -8.2,
-    "gist": -1.3,
-    "mean": -0.1,
-    "two_handed": 2.0,
-    "anchored": 1.1,
-    "with_raise": 1.5,
-    "whole": -0.4,
+    "constant": 23.0,
+    "straight": -10.2,
+    "spread": 1.0,
+    "lone_spread": 0.9,
+    "odd": 2.5,
+    "one_arm_raising": -10.0,
+    "gist": -2.1,
+    "mean": -0.0,
+    "two_handed": -0.8,
+    "anchored": 1.9,
+    "with_raise": 1.2,
+    "whole": -6.6,
     "variant": -3.5,
 }
 
-WEIGHTS = np.array([(winding, straight) for _, winding, straight, _ in PENALTIES]).T
+WEIGHTS = np.array([penalty[1:4] for penalty in PENALTIES]).T
 CLOSEST_SHAPE = 0.02
 FREE_TEMPO = math.log(1.5)
+FAR_SIZE, FAR_TEMPO = math.log(1.9), math.log(2.7)  # past these, it is plainly another movement
 FIDGET = 0.11  # the size of a line of 38 cm; people make smaller movements all the time
 FREE_PLACE, FREE_BOB = 0.05, 0.04  # metres
 
@@ -72,13 +76,22 @@ def shape_penalty(distance: float) -> float:
 
 
 @compiled
+def ends_penalty(seen: Array, taught: Array) -> float:
+    """Warping hides a stroke that stops short. How far its end lies from its start does not."""
+    apart = 0.0
+    for axis in range(DIRECTION):
+        apart += (seen[-1, axis] - seen[0, axis] - taught[-1, axis] + taught[0, axis]) ** 2
+    return apart
+
+
+@compiled
 def excess(value: float, allowed: float, most: float = 1.0) -> float:
     return min(max(value - allowed, 0.0), most)
 
 
 @compiled
 def compare_facts(seen: Array, taught: Array, two_handed: bool, swapped: bool, placed: bool, out: Array) -> None:
-    """Fills in every penalty but the shape's and those that need what comes next.
+    """Fills in every penalty but the two of shape and those that need what comes next.
 
     `swapped` means that the other hand taught it; `placed`, that both strokes have a body to be measured from.
     """
@@ -86,7 +99,9 @@ def compare_facts(seen: Array, taught: Array, two_handed: bool, swapped: bool, p
     out[:] = 0
     out[SMALL], out[LARGE] = max(-size, 0) ** 2, max(size, 0) ** 2
     out[SLOW], out[FAST] = max(tempo - FREE_TEMPO, 0) ** 2, max(-tempo - FREE_TEMPO, 0) ** 2
-    out[SLUGGISH], out[SLIGHT] = max(tempo - size - FREE_TEMPO, 0) ** 2, excess(math.log(FIDGET / seen[SIZE]), 0, 0.7)
+    out[SLIGHT] = excess(math.log(FIDGET / seen[SIZE]), 0, 0.7)
+    out[SMALL] += max(-size - FAR_SIZE, 0) * 2
+    out[SLOW] += max(tempo - FAR_TEMPO, 0) * 2
     out[BUSY] = excess(seen[BUSY_BEFORE], taught[BUSY_BEFORE])
     if two_handed:
         out[GAP] = abs(seen[NARROWEST] - taught[NARROWEST])
@@ -101,6 +116,11 @@ def compare_facts(seen: Array, taught: Array, two_handed: bool, swapped: bool, p
         out[REACH] += excess(abs(seen[x + 1] - taught[x + 1]), FREE_PLACE) / hands
         out[HEIGHT] += excess(seen[x + 2] - taught[x + 2], FREE_PLACE) / hands
         out[LOW] += excess(taught[x + 2] - seen[x + 2], FREE_PLACE) / hands
-    out[BOBS] = excess(seen[BOB], taught[BOB] + FREE_BOB, 0.3)
+    for x in range(LAST, LAST + 3 * hands, 3):
+        aside = 0.0 if swapped else seen[x] - taught[x]
+        apart = math.sqrt(aside**2 + (seen[x + 1] - taught[x + 1]) ** 2 + (seen[x + 2] - taught[x + 2]) ** 2)
+        out[ENDING] += excess(apart, FREE_PLACE) / hands
+    out[DIPS] = excess(min(taught[LOWEST], HANGING + 0.1), seen[LOWEST])
+    out[BOBS] = excess(seen[BOB], 1.5 * taught[BOB] + FREE_BOB, 0.3)
     if not two_handed and seen[BESIDE + 2] and taught[BESIDE + 2]:  # zero is a hand never seen
         out[OTHER_RAISED] = excess(seen[BESIDE + 2], taught[BESIDE + 2] + FREE_PLACE)

@@ -65,7 +65,11 @@ class Spotter:
         before, self._controls = self._controls, controls
         active = np.array([controls.active is None or name in controls.active for name in self.model.names])
         self._matcher.allowed = active[self.model.templates.gesture]
-        same = (before.active, before.muted, before.push_to_gesture) == (controls.active, controls.muted, controls.push_to_gesture)
+        same = (before.active, before.muted, before.push_to_gesture) == (
+            controls.active,
+            controls.muted,
+            controls.push_to_gesture,
+        )
         return [] if same else self.abandon()
 
     def _follow_button(self, matches: list[Match], selecting: bool) -> list[Match]:
@@ -73,7 +77,9 @@ class Spotter:
             match.forgive(BUSY, OTHER_MOVES, OTHER_RAISED, BOBS)
 
         def covers(match: Match) -> bool:
-            return bool(match.length > MARKED_SHARE * (self._trail.travel(match.channel) - self._trail.unbroken[match.channel]))
+            return bool(
+                match.length > MARKED_SHARE * (self._trail.travel(match.channel) - self._trail.unbroken[match.channel])
+            )
 
         self._marked = [match for match in (*(self._marked or ()), *matches) if match.share == 1 and covers(match)]
         if selecting or not self._marked:
@@ -92,7 +98,7 @@ class Spotter:
         if self._missed is not None and self._missed.overlap(match) > 0:
             self.near_miss = self._missed = None
         cancelled = self._about("cancel", self._progress.finish(match))
-        return [*cancelled, reports.event("gesture", self._name(match), match, self._trail, self._person)]
+        return [*cancelled, reports.event("gesture", self.model, match, self._trail, self._person)]
 
     def _report_progress(self, time: float) -> list[GestureEvent]:
         advanced = list(self._progress.advance([self._trail.travel(channel) for channel in range(3)]))
@@ -104,14 +110,15 @@ class Spotter:
 
     def _about(self, kind: Kind, under_way: list[UnderWay]) -> list[GestureEvent]:
         return [
-            reports.event(kind, self._name(each.match), each.match, self._trail, self._person, each.progress)
-            for each in under_way
+            reports.event(kind, self.model, each.match, self._trail, self._person, each.progress) for each in under_way
         ]
 
     def _note_miss(self, match: Match, rival: Match | None) -> None:
         if rival is not None:
             self.near_miss = reports.near_miss(self._name(match), match, "too like another", self._name(rival))
-        elif match.odds > NEAR_ODDS and (self._missed is None or match.rank > self._missed.rank or match.start > self._missed.end):
+        elif match.odds > NEAR_ODDS and (
+            self._missed is None or match.rank > self._missed.rank or match.start > self._missed.end
+        ):
             self.near_miss = reports.near_miss(self._name(match), match)
         else:
             return

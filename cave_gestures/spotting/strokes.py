@@ -17,9 +17,9 @@ DIRECTION, SPEED, WIDTH = 6, 12, 16
 POSITION_WEIGHT, DIRECTION_WEIGHT, SPEED_WEIGHT = 0.8, 0.8, 0.5
 LOOK_BACK, LOOK_AHEAD = 0.4, 0.1  # seconds
 
-# The facts. PLACE and BESIDE take three values each.
+# The facts. PLACE and BESIDE are the mean positions of this hand and the other; LAST is where the hands end.
 START, END, LENGTH, SIZE, DURATION, PLACE, BESIDE = 0, 1, 2, 3, 4, 5, 8
-OTHER_HAND, NARROWEST, BOB, BUSY_BEFORE, MOMENTUM, HANDS_APART, FACTS = 11, 12, 13, 14, 15, 16, 17
+OTHER_HAND, NARROWEST, BOB, BUSY_BEFORE, MOMENTUM, HANDS_APART, LOWEST, LAST, FACTS = 11, 12, 13, 14, 15, 16, 17, 18, 24
 
 
 class Stroke(NamedTuple):
@@ -49,9 +49,12 @@ def describe(
     for axis in range(width):
         path = stops[first + axis]
         facts[PLACE + axis] = middle = path.mean()
+        facts[LAST + axis] = path[-1]
         for step in range(STEPS):
             shape[step, axis] = (path[step] + path[step + 1]) / 2 - middle
-            shape[step, DIRECTION + axis] = (path[step + 1] - path[step]) * STEPS / length * DIRECTION_WEIGHT / hands**0.5
+            shape[step, DIRECTION + axis] = (
+                (path[step + 1] - path[step]) * STEPS / length * DIRECTION_WEIGHT / hands**0.5
+            )
             spread += shape[step, axis] ** 2 / STEPS
     spread, times = math.sqrt(spread) + 1e-9, stops[TIME]
     duration = (times[-2] - times[1]) * STEPS / (STEPS - 2) + 1e-3  # a hand creeps at both ends
@@ -62,7 +65,7 @@ def describe(
 
     facts[START], facts[END], facts[LENGTH], facts[DURATION] = times[0], times[-1], length, duration
     facts[SIZE], facts[BOB] = spread / hands**0.5, stops[TRUNK].max() - stops[TRUNK].min()
-    facts[NARROWEST] = np.inf
+    facts[NARROWEST], facts[LOWEST] = np.inf, stops[first + 2].min()
     for step in range(STEPS + 1):
         across = stops[HANDS, step] - stops[HANDS + 3, step]
         facts[NARROWEST] = min(facts[NARROWEST], across)
@@ -82,7 +85,9 @@ def describe(
 
 
 @compiled
-def _adjoining(samples: Array, count: int, channel: int, time: float, seconds: float, ends: Array) -> tuple[float, float]:
+def _adjoining(
+    samples: Array, count: int, channel: int, time: float, seconds: float, ends: Array
+) -> tuple[float, float]:
     """The travel just before or after a moment, and the part of it that is not the arm being raised or lowered."""
     resample(samples, count, TIME, min(time, time + seconds), max(time, time + seconds), ends)
     first, width = hand_rows(channel)

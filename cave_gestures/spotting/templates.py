@@ -12,13 +12,14 @@ from ..geometry import Array
 from . import scoring, variants
 from .strokes import DIRECTION, LENGTH, SIZE, Stroke, follow_through, shape_distance, stroke
 from .trail import BOTH
-from .trimming import Movement, keep_shared_part
+from .trimming import Movement, Span, keep_shared_part
 
 Cut = Literal["core", "with_raise", "whole", "gist"]
 
 SHORTEST_CORE = 0.12  # with less than this left, raising the arm is the gesture
 BEGINNINGS = (0.25, 0.4, 0.55, 0.7, 0.85)
 USUAL_SPREAD, LEAST_SPREAD, MOST_SPREAD = 0.06, 0.02, 0.25
+LEAST_CORE = 0.2
 ALIKE = 0.5
 STRAIGHT = math.sqrt(12)  # the length of a straight line over its size
 OUTLINE_EVERY = 4
@@ -34,7 +35,9 @@ class Templates(NamedTuple):
     traits: Array
     odds: Array
     straightness: Array
+    mixture: Array  # of the three sets of weights
     weights: Array
+    core: Array  # the part of it that an event describes, as shares of its length
     gesture: Array
     group: Array
     channel: Array
@@ -47,7 +50,7 @@ class _Template(NamedTuple):
     movement: Movement
     cut: Cut
     share: float
-    core_share: float
+    core: Span  # as shares of its length
     variant: bool = False
     mean: bool = False
 
@@ -69,7 +72,8 @@ def _cuts(movement: Movement) -> Iterator[tuple[Cut, float, float]]:
 def _taught_by(movement: Movement) -> Iterator[_Template]:
     def part(cut: Cut, start: float, end: float, share: float = 1.0) -> _Template:
         shape = stroke(movement.trail, movement.channel, start, start + share * (end - start))
-        return _Template(shape, movement, cut, share, min(max(movement.core[1] - movement.core[0], 0) / (end - start), 1))
+        first, last = np.clip((np.array(movement.core) - start) / (end - start), 0, 1).tolist()
+        return _Template(shape, movement, cut, share, (first, max(first, last)))
 
     cuts = list(_cuts(movement))
     taught = [part(*cut) for cut in cuts] + [part(*cuts[0], share) for share in BEGINNINGS]
@@ -79,7 +83,11 @@ def _taught_by(movement: Movement) -> Iterator[_Template]:
     core = taught[0]
     others = [core._replace(stroke=each) for each in variants.made_otherwise(core.stroke)]
     if (axis := variants.swing_axis(core.stroke)) is not None:
-        others += [each._replace(stroke=variants.reflected(each.stroke, axis)) for each in taught if each.cut == "core" or axis is variants.ACROSS]
+        others += [
+            each._replace(stroke=variants.reflected(each.stroke, axis))
+            for each in taught
+            if each.cut == "core" or axis is variants.ACROSS
+        ]
     yield from (each._replace(variant=True) for each in others)
 
 
@@ -109,13 +117,16 @@ def _means(own: Sequence[_Template]) -> list[_Template]:
 
 def _traits(own: Sequence[_Template]) -> Iterator[list[float]]:
     """People whose takes vary more are allowed more, and so is a take that stands for a way of its own."""
-    siblings, nearest = defaultdict(list), defaultdict(dict)  # type: ignore[var-annotated]
+    siblings = defaultdict[object, list[_Template]](list)
+    nearest = defaultdict[object, dict[int, float]](dict)
     for template in (template for template in own if not template.variant and not template.mean):
         siblings[_kind(template)].append(template)
     for kind, group in siblings.items():
         for template in group:
             distances = (shape_distance(template.stroke, other.stroke) for other in group if other is not template)
-            closest = min((distance for distance in distances if distance > 0), default=USUAL_SPREAD)  # 0: the same take twice
+            closest = min(
+                (distance for distance in distances if distance > 0), default=USUAL_SPREAD
+            )  # 0: the same take twice
             nearest[kind][id(template.movement)] = math.log(min(max(closest, LEAST_SPREAD), MOST_SPREAD) / USUAL_SPREAD)
 
     for template in own:
@@ -130,7 +141,8 @@ def _traits(own: Sequence[_Template]) -> Iterator[list[float]]:
             "mean": template.mean,
             "two_handed": movement.channel == BOTH,
             "anchored": anchored,
-            "one_arm_raising": (1 - template.core_share) * (movement.from_rest and movement.channel != BOTH),
+            "one_arm_raising": (1 - template.core[1] + template.core[0])
+            * (movement.from_rest and movement.channel != BOTH),
             "variant": template.variant,
             template.cut: 1.0,
         }
@@ -142,7 +154,9 @@ def outline(shapes: Array) -> Array:
 
 
 def build_templates(gestures: Mapping[str, list[Movement]]) -> Templates:
-    rows, numbers, traits = [], [], []
+    rows: list[_Template] = []
+    numbers: list[int] = []
+    traits: list[list[float]] = []
     for number, movements in enumerate(gestures.values()):
         own = [template for movement in keep_shared_part(movements) for template in _taught_by(movement)]
         own += _means(own)
@@ -152,20 +166,27 @@ def build_templates(gestures: Mapping[str, list[Movement]]) -> Templates:
     shapes, gesture = np.array([row.stroke.shape for row in rows]), np.array(numbers)
     share, taught = np.array([row.share for row in rows]), [row.movement for row in rows]
     straightness = np.array([_straightness(row) for row in rows])
+    channel = np.array([movement.channel for movement in taught])
+    mixture = np.where(channel[:, None] == BOTH, (0, 0, 1), np.c_[1 - straightness, straightness, 0 * channel])
     return Templates(
         shapes=shapes,
         outlines=outline(shapes),
         facts=np.array([row.stroke.facts for row in rows]),
         follow_through=np.array(
-            [follow_through(m.trail.samples, m.trail.count, m.channel, r.stroke.facts) for r, m in zip(rows, taught, strict=True)]
+            [
+                follow_through(m.trail.samples, m.trail.count, m.channel, r.stroke.facts)
+                for r, m in zip(rows, taught, strict=True)
+            ]
         ),
         traits=np.array(traits),
         odds=np.array(traits) @ list(scoring.TRAITS.values()),
         straightness=straightness,
-        weights=np.c_[1 - straightness, straightness] @ scoring.WEIGHTS,
+        mixture=mixture,
+        weights=mixture @ scoring.WEIGHTS,
+        core=np.array([row.core if row.core[1] - row.core[0] > LEAST_CORE else (0, 1) for row in rows]),
         gesture=gesture,
         group=2 * gesture + (share < 1),
-        channel=np.array([movement.channel for movement in taught]),
+        channel=channel,
         anchored=np.array([movement.trail.body.anchored for movement in taught]),
         share=share,
     )

@@ -33,6 +33,7 @@ class Trail:
         self.samples = np.zeros((ROWS, capacity))
         self.count = 0
         self.unbroken = np.zeros(3)  # for each channel, the travel since which its hands have been in view
+        self.breaks = np.zeros((1, 3))  # in a take, every value that `unbroken` has had
         self.last_seen = np.full(2, -np.inf)
         self._smooth = np.zeros(6)
         self._time = -math.inf
@@ -42,8 +43,11 @@ class Trail:
         """A whole take, with nothing forgotten."""
         moments = list(moments)
         trail = cls(len(moments) + 1)
+        breaks = []
         for time, joints in moments:
             trail.extend(time, joints)
+            breaks.append(trail.unbroken.copy())
+        trail.breaks = np.unique(breaks, axis=0)
         return trail
 
     def extend(self, time: float, joints: Mapping[str, Point]) -> None:

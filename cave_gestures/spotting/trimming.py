@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ LIFT = 0.2  # this far above rest, an arm is clearly on its way up
 LEVELLING_OFF = 0.58  # a raise has ended once it gains less height than this for its distance
 SLOWING = 0.5
 STEP_BETWEEN_PAUSES = 1.4  # a pause is this many times slower than the movement on both sides
-LONGEST_STUB, STUB_SHARE = 0.2, 0.28
+LONGEST_STUB, STUB_SHARE = 0.2, 0.5  # of the longest stroke
 MOST_CUTS = 3
 MOST_COMPARED = 4  # siblings that a take is trimmed against
 KEEPING = (1.5, 0.45)  # what the core and the gist must gain in agreement for what they throw away
@@ -43,8 +43,9 @@ class Movement(NamedTuple):
 
 def find_movement(trail: Trail) -> Movement:
     channel = _moving_hands(trail)
-    start, end = float(trail.unbroken[channel]), trail.travel(channel)
-    if end - start < 0.8 * end:
+    stretches = pairwise([*np.sort(trail.breaks[:, channel]).tolist(), trail.travel(channel)])
+    start, end = max(stretches, key=lambda span: span[1] - span[0])
+    if end - start < 0.75 * trail.travel(channel):
         raise LibraryError("the hand was lost in the middle of this take; record it again")
     count = max(int((end - start) / SPACING), 80)
     stops, travel = trail.between(channel, start, end, count), np.linspace(start, end, count)
@@ -56,7 +57,7 @@ def find_movement(trail: Trail) -> Movement:
         up, ahead = height[order] - height[order][0], forward[order] - forward[order][0]
         if trail.body.anchored:
             hanging = height[order][0] < HANGING and up.max() > 0.25
-        else:  # a lone hand hangs if the take leaves its lowest point for somewhere well above and in front, and returns
+        else:  # a lone hand hangs if it leaves its lowest point for somewhere well above and in front, and returns
             hanging = abs(up[-1]) < 0.1 and up.min() > -0.08 and up.max() > 0.45 and ahead[up.argmax()] > 0.08
         return _raise_ends(up, slowness[order], travel[1] - travel[0]) if hanging else (0, 0)
 
@@ -69,7 +70,8 @@ def find_movement(trail: Trail) -> Movement:
 def _without_stubs(core: Span, pauses: Array) -> Span:
     """An arm often hooks a little between its raising and the gesture, and again before it drops."""
     start, end = core
-    stub = min(LONGEST_STUB, STUB_SHARE * (end - start))
+    strokes = np.diff([start, *pauses[(pauses > start) & (pauses < end)], end])
+    stub = min(LONGEST_STUB, STUB_SHARE * strokes.max())
     return max([start, *pauses[pauses < start + stub]]), min([end, *pauses[pauses > end - stub]])
 
 
@@ -100,7 +102,7 @@ def _raise_ends(height: Array, slowness: Array, spacing: float) -> tuple[int, in
 def _pauses(slowness: Array) -> Array:
     peaks = np.flatnonzero((slowness[1:-1] > slowness[:-2]) & (slowness[1:-1] >= slowness[2:])) + 1
     around = [max(slowness[max(peak - 8, 0) : peak].min(), slowness[peak : peak + 9].min()) for peak in peaks]
-    return peaks[slowness[peaks] > STEP_BETWEEN_PAUSES * np.array(around)]
+    return np.compress(slowness[peaks] > STEP_BETWEEN_PAUSES * np.array(around), peaks)
 
 
 class _Cut(NamedTuple):
@@ -119,7 +121,10 @@ def _cuts(movement: Movement) -> list[_Cut]:
     # What is done briskly is meant; leading in and out is slower, and costs less to cut.
     vigour = (np.diff(movement.trail.between(movement.channel, start, end, 101)[TIME]) + 1e-6) ** -1.5
     spent = partial(np.interp, xp=np.linspace(start, end, 101), fp=np.r_[0, vigour.cumsum() / vigour.sum()])
-    return [_Cut((a, b), float(spent(b) - spent(a)) + 1e-6, stroke(movement.trail, movement.channel, a, b)) for a, b in spans]
+    return [
+        _Cut((a, b), float(spent(b) - spent(a)) + 1e-6, stroke(movement.trail, movement.channel, a, b))
+        for a, b in spans
+    ]
 
 
 def _disagreement(a: _Cut, b: _Cut) -> float:

@@ -8,7 +8,7 @@ from recognizers.compiled import compiled
 
 from ..frames import Camera
 from ..geometry import Array
-from .planes import find_planes, floor_normal, thickness
+from .planes import find_planes, floor_normal, is_structure
 
 WORKING_FOCAL_LENGTH = 160  # pixels; finer images are thinned to about this
 FARTHEST = 6.0
@@ -33,7 +33,7 @@ class BlobFinder:
 
     def __init__(self) -> None:
         self.up = np.array([0.0, 0.0, 1.0])
-        self._planes = np.empty((0, 4))
+        self._planes = np.empty((0, 10))
         self._age = FRAMES_BETWEEN_SURVEYS
 
     def find(self, depth: Array, camera: Camera, expected_up: Array) -> list[Blob]:
@@ -95,12 +95,7 @@ def _connect(points: Array, planes: Array, angle: float) -> tuple[Array, int]:
     for row in range(rows):
         for column in range(columns):
             x, depth, z = points[row, column, 0], points[row, column, 1], points[row, column, 2]
-            clear = depth > 0
-            for p in range(len(planes)):
-                if not clear:
-                    break
-                clear = planes[p, 0] * x + planes[p, 1] * depth + planes[p, 2] * z + planes[p, 3] > thickness(depth)
-            if not clear:
+            if depth == 0 or is_structure(planes, x, depth, z):
                 continue
             label, step = -1, 0.03 + 2.5 * angle * depth
             if column and labels[row, column - 1] >= 0 and abs(points[row, column - 1, 1] - depth) < step:
@@ -159,7 +154,9 @@ def _belongs(piece: Array, trunk: Array) -> bool:
     apart = np.hypot(piece[MEAN] - trunk[MEAN], piece[MEAN + 1] - trunk[MEAN + 1])
     if piece[AREA] >= LIMB_AREA:
         return bool(apart < 0.3)
-    gap = max(piece[TOP] - trunk[BOTTOM], trunk[TOP] - piece[BOTTOM], piece[LEFT] - trunk[RIGHT], trunk[LEFT] - piece[RIGHT])
+    gap = max(
+        piece[TOP] - trunk[BOTTOM], trunk[TOP] - piece[BOTTOM], piece[LEFT] - trunk[RIGHT], trunk[LEFT] - piece[RIGHT]
+    )
     behind = piece[MEAN + 1] - trunk[MEAN + 1]
     return bool(apart < REACH and gap <= 4 and behind < (0.45 if piece[COUNT] > 3 else 0.1))
 

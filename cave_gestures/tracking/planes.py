@@ -8,13 +8,15 @@ from recognizers.compiled import compiled
 
 from ..geometry import Array
 
-MOST_PLANES = 6
+MOST_PLANES = 8
 SAMPLE_GRID = 48  # samples across the image
 GUESS_EVERY = 11
 WALL_AREA, FLOOR_AREA = 1.3, 0.3  # square metres; no person shows as much flat surface
 FLOOR_TILT = math.cos(math.radians(50))
 ALIGNED = math.cos(math.radians(25))  # without this, clutter lines up into planes that are not there
-MOST_BEHIND = 0.04  # a plane with more of the scene behind it is furniture, and would slice through people
+# A plane with more than this of the scene behind it is a screen or furniture. It ends where it is seen to end, or it
+# would slice through people.
+MOST_BEHIND, EDGE_MARGIN = 0.04, 0.25
 
 
 @compiled
@@ -23,8 +25,21 @@ def thickness(depth: float) -> float:
     return 0.025 + 0.003 * depth * depth
 
 
+@compiled
+def is_structure(planes: Array, x: float, depth: float, z: float) -> bool:
+    """Whether a point lies on one of the planes, or behind one that bounds the scene."""
+    limit = thickness(depth)
+    for p in range(len(planes)):
+        height = planes[p, 0] * x + planes[p, 1] * depth + planes[p, 2] * z + planes[p, 3]
+        if height > limit or (height < -limit and planes[p, 7] < np.inf):
+            continue
+        if planes[p, 4] < x < planes[p, 7] and planes[p, 5] < depth < planes[p, 8] and planes[p, 6] < z < planes[p, 9]:
+            return True
+    return False
+
+
 def find_planes(points: Array, pixel_angle: float, up: Array) -> Array:
-    """Planes that bound the scene, as rows (normal, offset), with the sensor on the positive side.
+    """Large planes, as rows (normal, offset, low corner, high corner), with the sensor on the positive side.
 
     `points` is (rows, columns, 3): right, depth and up from the sensor, with depth 0 where there is no reading.
     """
@@ -49,7 +64,9 @@ def _support(samples: Array, free: Array, plane: Array, angle: float) -> tuple[f
             behind += 1
         elif height < limit and free[index]:
             facing = plane[0] * samples[index, 3] + plane[1] * samples[index, 4] + plane[2] * samples[index, 5]
-            area += (facing > ALIGNED) * (depth * angle) ** 2 * min(depth / plane[3], 4.0)  # a slanted surface shows more to each pixel
+            area += (
+                (facing > ALIGNED) * (depth * angle) ** 2 * min(depth / plane[3], 4.0)
+            )  # a slanted surface shows more to each pixel
     return area, behind / len(samples)
 
 
@@ -99,20 +116,26 @@ def _find_planes(grid: Array, angle: float, up: Array) -> Array:
                 count += 1
     samples = samples[:count]
 
-    planes, found, free = np.empty((MOST_PLANES, 4)), 0, np.ones(len(samples), np.bool_)
+    planes, found, free = np.empty((MOST_PLANES, 10)), 0, np.ones(len(samples), np.bool_)
     areas = np.array([_support(samples, free, guess, angle)[0] for guess in guesses])
     for index in np.argsort(-areas):
         plane = guesses[index]
         needed = FLOOR_AREA if (plane[:3] * up).sum() > FLOOR_TILT else WALL_AREA
         if areas[index] < needed / 2 or _support(samples, free, plane, angle)[0] < needed / 2:
             continue
+        own = samples
         for _ in range(2):
             own = samples[free & _on_plane(samples, plane) & ((samples[:, 3:] * plane[:3]).sum(axis=1) > ALIGNED)]
             if len(own):
                 plane = _refit(own[:, :3], plane)
         area, behind = _support(samples, free, plane, angle)
-        if area >= needed and behind <= MOST_BEHIND and plane[3] > 0.15:
-            planes[found] = plane
+        if len(own) and area >= (needed if behind <= MOST_BEHIND else WALL_AREA) and plane[3] > 0.15:
+            planes[found, :4], margin = plane, np.inf if behind <= MOST_BEHIND else EDGE_MARGIN
+            for axis in range(3):
+                planes[found, 4 + axis], planes[found, 7 + axis] = (
+                    own[:, axis].min() - margin,
+                    own[:, axis].max() + margin,
+                )
             free &= ~_on_plane(samples, plane)
             found += 1
             if found == MOST_PLANES:

@@ -43,13 +43,18 @@ class BodyTracker:
         self._things = [(centre, seen) for centre, seen in self._things if 0 <= time - seen < THING_SECONDS]
         blobs = self._finder.find(depth, camera, np.ascontiguousarray(self._axes[2]))
         known = self._pair(blobs)
-        tracks = [self._follow(known[n], blob, time) if n in known else self._greet(blob, time) for n, blob in enumerate(blobs)]
+        tracks = [
+            self._follow(known[n], blob, time) if n in known else self._greet(blob, time)
+            for n, blob in enumerate(blobs)
+        ]
         return tuple(self._person(track) for track in tracks if track is not None)
 
     def _pair(self, blobs: list[Blob]) -> dict[int, _Track]:
         """Which blob continues which track: the closest pairs first."""
         steps = sorted(
-            (math.dist(blob.centre, track.centre), n, m) for n, blob in enumerate(blobs) for m, track in enumerate(self._tracks)
+            (math.dist(blob.centre, track.centre), n, m)
+            for n, blob in enumerate(blobs)
+            for m, track in enumerate(self._tracks)
         )
         pairs: dict[int, int] = {}
         for step, n, m in steps:

@@ -21,7 +21,9 @@ HEALTHY_SECONDS = 20.0
 MOST_ERRORS = 3  # in a row; a native crash or hang is the sensor's doing, and is retried without end
 LONGEST_DELAY = 8.0
 # Otherwise each library starts a thread for every core, and they starve rendering.
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+)
 
 
 class Supervisor:
@@ -67,7 +69,12 @@ class Supervisor:
             delay = min(2 * delay, LONGEST_DELAY)
 
     def _run_once(self) -> int:
-        command = [sys.executable, "-P", "-m", "cave_gestures.worker"]  # -P: a scene's own files must not shadow a module
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "cave_gestures.worker",
+        ]  # -P: a scene's own files must not shadow a module
         process = self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD, cwd=self._directory
         )

@@ -29,8 +29,13 @@ def main(
         count, minutes = Counter(v.kind for v in verdicts), sum(s.minutes for lesson in lessons for s in lesson.streams)
         held_out = _f1([verdict for verdict in verdicts if verdict.stream.subject in HELD_OUT])
         # Only the mouse streams mark the moment at which a gesture really ends.
-        delay = np.percentile([1000 * v.delay for v in verdicts if v.kind == "hit"], [50, 90]).round() if name == "mouse" else ""
-        print(f"{name:16}{_f1(verdicts):>6}{held_out:>10}{count['missed']:8}{count['false']:7}{count['false'] / minutes:10.2f}  {delay}", flush=True)
+        delay = (
+            np.percentile([1000 * v.delay for v in verdicts if v.kind == "hit"], [50, 90]).round()
+            if name == "mouse"
+            else ""
+        )
+        errors_made = f"{count['missed']:8}{count['false']:7}{count['false'] / minutes:10.2f}"
+        print(f"{name:16}{_f1(verdicts):>6}{held_out:>10}{errors_made}  {delay}", flush=True)
         if pictures and (errors := [verdict for verdict in verdicts if verdict.kind != "hit"]):
             pictures.mkdir(parents=True, exist_ok=True)
             draw_errors(errors, pictures / f"{name}.png")

@@ -91,7 +91,9 @@ def mirrored(clip: Clip) -> Clip:
                 return name.replace(a, b)
         return name
 
-    return replace(clip, label=other(clip.label), joints={other(name): path * (-1, 1, 1) for name, path in clip.joints.items()})
+    return replace(
+        clip, label=other(clip.label), joints={other(name): path * (-1, 1, 1) for name, path in clip.joints.items()}
+    )
 
 
 def in_succession(clips: list[Clip]) -> Clip:

@@ -47,9 +47,13 @@ def read(data: Path, name: str) -> list[Clip]:
     for n, (first, last) in enumerate(zip(file["offsets"], file["offsets"][1:], strict=False)):
         own = file["truth_clip"] == n
         marks = map(Mark, *(file[f"truth_{key}"][own].tolist() for key in ("start", "end", "label")))
-        joints = dict(zip(file["joints"].tolist(), file["positions"][first:last].astype(float).swapaxes(0, 1), strict=True))
+        joints = dict(
+            zip(file["joints"].tolist(), file["positions"][first:last].astype(float).swapaxes(0, 1), strict=True)
+        )
         times = file["times"][first:last].astype(float)
-        clips.append(Clip(times, joints, str(file["label"][n]), str(file["subject"][n]), int(file["trial"][n]), tuple(marks)))
+        clips.append(
+            Clip(times, joints, str(file["label"][n]), str(file["subject"][n]), int(file["trial"][n]), tuple(marks))
+        )
     return clips
 
 

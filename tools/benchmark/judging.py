@@ -38,11 +38,17 @@ def judge(lesson: Lesson) -> Iterator[Verdict]:
         pipeline, unanswered = Pipeline(model), [mark for mark in stream.marks if mark.label.lower() in model.names]
         for frame in stream.recording():
             for event in (event for event in pipeline.push(frame) if event.kind == "gesture"):
-                during = [m for m in stream.marks if event.start <= m.end and m.start <= event.end and frame.time <= m.end + LATEST]
+                during = [
+                    m
+                    for m in stream.marks
+                    if event.start <= m.end and m.start <= event.end and frame.time <= m.end + LATEST
+                ]
                 span = Mark(event.start, event.end, event.name)
                 if answered := [mark for mark in during if mark in unanswered and mark.label.lower() == event.name]:
                     unanswered.remove(answered[0])
                     yield Verdict("hit", stream, span, frame.time - answered[0].end)
                 elif all(mark.label.lower() != f"?{event.name}" for mark in during):
-                    yield Verdict("false", stream, span, note=f"{event.score:.2f} in {' '.join(m.label for m in during)}")
+                    yield Verdict(
+                        "false", stream, span, note=f"{event.score:.2f} in {' '.join(m.label for m in during)}"
+                    )
         yield from (Verdict("missed", stream, mark, note=str(pipeline.near_miss or "")) for mark in unanswered)

@@ -15,7 +15,17 @@ TAUGHT = (
     *("swipe_left", "swipe_right", "wave", "clap", "push"),
     *("draw_circle_cw", "draw_circle_ccw", "draw_triangle", "draw_x", "arm_cross"),
 )
-SPORTS = ("throw", "basketball_shoot", "boxing", "tennis_swing", "arm_curl", "tennis_serve", "knock", "catch", "baseball_swing")
+SPORTS = (
+    "throw",
+    "basketball_shoot",
+    "boxing",
+    "tennis_swing",
+    "arm_curl",
+    "tennis_serve",
+    "knock",
+    "catch",
+    "baseball_swing",
+)
 HELD_OUT = {"s5", "s6", "s044", "s048"}  # no weight is fitted to these people's streams
 
 
@@ -28,7 +38,9 @@ def _by_subject(clips: list[Clip]) -> list[list[Clip]]:
     return [[clip for clip in clips if clip.subject == subject] for subject in sorted({clip.subject for clip in clips})]
 
 
-def own(data: Path, change: Change = changes.unchanged, taught: tuple[str, ...] = TAUGHT, takes: int = 2) -> list[Lesson]:
+def own(
+    data: Path, change: Change = changes.unchanged, taught: tuple[str, ...] = TAUGHT, takes: int = 2
+) -> list[Lesson]:
     """People teach their first trials, and their last two trials of all 27 actions are watched."""
     return [
         Lesson(
@@ -64,14 +76,18 @@ def three_joints(data: Path) -> list[Lesson]:
 
 def other_hand(data: Path) -> list[Lesson]:
     """Only gestures whose mirror image is also one of them are taught."""
-    return own(data, changes.mirrored, tuple(name for name in TAUGHT if name not in ("draw_triangle", "draw_x", "arm_cross")))
+    return own(
+        data, changes.mirrored, tuple(name for name in TAUGHT if name not in ("draw_triangle", "draw_x", "arm_cross"))
+    )
 
 
 def succession(data: Path) -> list[Lesson]:
     rng, lessons = np.random.default_rng(0), []
     for (takes, _), clips in zip(own(data), _by_subject(read(data, "utd")), strict=True):
         later = [clip for clip in clips if clip.label in TAUGHT and clip.trial > 2]
-        lessons.append(Lesson(takes, [as_stream(changes.in_succession([later[n] for n in rng.permutation(len(later))]))]))
+        lessons.append(
+            Lesson(takes, [as_stream(changes.in_succession([later[n] for n in rng.permutation(len(later))]))])
+        )
     return lessons
 
 
@@ -104,7 +120,9 @@ PROTOCOLS: dict[str, Callable[[Path], list[Lesson]]] = {
     "one-gesture": lambda data: own(data, taught=("swipe_left",)),
     "sports": lambda data: own(data, taught=SPORTS),
     "three-joints": three_joints,
-    "lone-hand": lambda data: fewer_joints(data, "right_hand", taught=tuple(set(TAUGHT) - {"clap", "push", "arm_cross"})),
+    "lone-hand": lambda data: fewer_joints(
+        data, "right_hand", taught=tuple(set(TAUGHT) - {"clap", "push", "arm_cross"})
+    ),
     "talk": lambda data: [Lesson(takes, read(data, "talk")) for takes, _ in three_joints(data)],
     "mouse": mouse,
     "sfinge": sfinge,

@@ -23,7 +23,7 @@ from ..benchmark.protocols import HELD_OUT, PROTOCOLS, Lesson
 SHARES = {
     "own": 0.6,
     "own-1-take": 0.3,
-    "other": 0.5,
+    "other": 0.7,
     "sports": 0.4,
     "three-joints": 0.4,
     "lone-hand": 0.3,
@@ -38,8 +38,16 @@ SHARES = {
     "other-hand": 0.4,
 }
 # The recordings show nobody who crouches on purpose, dawdles or makes a gesture tiny, and users do.
-LIMITS = {"small": (4, 15), "large": (3, 10), "slow": (3, 10), "reach": (0, 35), "low": (0, 18), "bob": (0, 45)}
-LIMITS |= {"runs_on": (0, 18), "variant": (-3.5, 0)}
+LIMITS: dict[str, tuple[float, float]] = {
+    "ends": (1.5, 10),
+    "small": (4, 15),
+    "large": (3, 10),
+    "slow": (3, 10),
+    "reach": (0, 35),
+    "low": (0, 18),
+    "bob": (0, 45),
+}
+LIMITS |= {"runs_on": (0, 18), "variant": (-3.5, 0), "slight": (0, 9), "height": (0, 10), "busy_before": (2, 20)}
 FLOOR = -12.0
 MISS_COST = 2.0  # against one false event, which has far more chances to happen
 INSIDE_ANOTHER = 0.25  # a wrong match inside a taught gesture usually loses to the right one
@@ -64,14 +72,20 @@ def bags(lesson: Lesson, share: float) -> list[Bag]:
         moments = ((frame.time, frame.people[0].joints) for frame in stream.recording() if frame.people)
         for match in all_matches(model.templates, moments, FLOOR):
             name = model.names[match.gesture]
-            during = [m.label.lower() for m in stream.marks if match.start <= m.end and m.start <= match.end <= m.end + 0.8]
-            straight = model.templates.straightness[match.template]
-            features = np.r_[model.templates.traits[match.template], np.outer((straight - 1, -straight), match.penalties).ravel()]
+            during = [
+                m.label.lower() for m in stream.marks if match.start <= m.end and m.start <= match.end <= m.end + 0.8
+            ]
+            features = np.r_[
+                model.templates.traits[match.template],
+                -np.outer(model.templates.mixture[match.template], match.penalties).ravel(),
+            ]
             if name in during:
                 mark = min((m for m in stream.marks if m.label.lower() == name), key=lambda m: abs(m.end - match.end))
                 found[True, MISS_COST, name, mark.end].append(features)
             elif f"?{name}" not in during:
-                found[False, INSIDE_ANOTHER if set(during) & set(model.names) else 1.0, name, match.end // 3].append(features)
+                found[False, INSIDE_ANOTHER if set(during) & set(model.names) else 1.0, name, match.end // 3].append(
+                    features
+                )
         all_bags += [Bag(np.array(rows), key[0], key[1] * share) for key, rows in found.items()]
     return all_bags
 
@@ -97,20 +111,24 @@ def fit(examples: list[Bag]) -> Array:
         return value, (slopes[owner] * shares) @ features + 2 * SHRINKAGE * varies * scaled
 
     present = np.r_[list(scoring.TRAITS.values()), scoring.WEIGHTS.ravel()]
-    limits = [LIMITS.get(name, (-np.inf, np.inf)) for name in scoring.TRAITS] + 2 * [LIMITS.get(name, (0, np.inf)) for name, *_ in scoring.PENALTIES]
+    limits = [LIMITS.get(name, (-np.inf, np.inf)) for name in scoring.TRAITS] + 3 * [
+        LIMITS.get(name, (0, np.inf)) for name, *_ in scoring.PENALTIES
+    ]
     bounds = np.array(limits) * scale[:, None]
     return np.asarray(minimize(loss, present * scale, jac=True, method="L-BFGS-B", bounds=bounds).x / scale)
 
 
 def main(data: Path) -> None:
-    lessons, shares = zip(*((lesson, share) for name, share in SHARES.items() for lesson in PROTOCOLS[name](data)), strict=True)
+    lessons, shares = zip(
+        *((lesson, share) for name, share in SHARES.items() for lesson in PROTOCOLS[name](data)), strict=True
+    )
     with ProcessPoolExecutor() as pool:
         examples = [bag for found in pool.map(bags, lessons, shares) for bag in found]
     traits, penalties = np.split(fit(examples), [len(scoring.TRAITS)])
     for name, weight in zip(scoring.TRAITS, traits, strict=True):
         print(f"{name:16}{weight:6.1f}")
-    for (name, *_), (winding, straight) in zip(scoring.PENALTIES, penalties.reshape(2, -1).T, strict=True):
-        print(f"{name:16}{winding:6.1f}{straight:6.1f}")
+    for (name, *_), weights in zip(scoring.PENALTIES, penalties.reshape(3, -1).T, strict=True):
+        print(f"{name:16}", *(f"{weight:5.1f}" for weight in weights))
 
 
 if __name__ == "__main__":

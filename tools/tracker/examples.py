@@ -44,7 +44,9 @@ def _not_a_person(cloud: Cloud, rng: np.random.Generator) -> Cloud:
     """Real surfaces in no human shape, or the net would learn that whatever is real is a person."""
     if rng.random() < 0.5:
         return Cloud(cloud.points @ rotation(0, 0, rng.uniform(120, 240)), None, cloud.spacing)
-    return Cloud(cloud.points[cloud.points[:, 2] <= np.quantile(cloud.points[:, 2], rng.uniform(0.2, 0.4))], None, cloud.spacing)
+    return Cloud(
+        cloud.points[cloud.points[:, 2] <= np.quantile(cloud.points[:, 2], rng.uniform(0.2, 0.4))], None, cloud.spacing
+    )
 
 
 def _disturb(cloud: Cloud, clutter: Cloud, turn: float, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -51,11 +51,17 @@ def _stance(rng: np.random.Generator) -> Stance:
         left_hand=together if rng.random() < 0.25 else _hand(rng, -1),
         right_hand=right,
         elbows_out=(rng.uniform(0.05, 1.1), rng.uniform(0.05, 1.1)),
-        lean=(rng.normal(0, 10), -abs(rng.normal(0, 22)) if rng.random() < 0.15 else rng.normal(0, 5), rng.normal(0, 4)),
+        lean=(
+            rng.normal(0, 10),
+            -abs(rng.normal(0, 22)) if rng.random() < 0.15 else rng.normal(0, 5),
+            rng.normal(0, 4),
+        ),
         nod=(rng.normal(0, 25), rng.normal(0, 12), rng.normal(0, 7)),
         crouch=rng.uniform(0, 0.5) if rng.random() < 0.12 else 0.0,
         left_foot=(-width, stride, 0.07),
-        right_foot=(width, -stride, 0.07) if rng.random() < 0.95 else as_point(rng.uniform((0, 0, 0.1), (0.4, 0.8, 0.8))),
+        right_foot=(width, -stride, 0.07)
+        if rng.random() < 0.95
+        else as_point(rng.uniform((0, 0, 0.1), (0.4, 0.8, 0.8))),
     )
 
 
@@ -115,4 +121,6 @@ def things(rng: np.random.Generator) -> list[Cloud]:
             capsules.append(np.c_[ends + np.tile(place, 2), rng.uniform(0.02, rng.uniform(0.05, 0.3), count)])
     pose = _sensor(rng)
     depth = DepthCamera(pose, np.concatenate(panels), CAMERA, SHAPE).capture(np.concatenate(capsules), rng)
-    return [levelled(blob, pose.axes[2], None) for blob in BlobFinder().find(_roughen(depth, rng), CAMERA, pose.axes[2])]
+    return [
+        levelled(blob, pose.axes[2], None) for blob in BlobFinder().find(_roughen(depth, rng), CAMERA, pose.axes[2])
+    ]

@@ -15,7 +15,11 @@ REPORT_EVERY = 500
 
 
 def main(
-    clips: Path, output: Path = Path("assets/tracker/joints.onnx"), steps: int = 24_000, people: int = 50_000, seed: int = 0
+    clips: Path,
+    output: Path = Path("assets/tracker/joints.onnx"),
+    steps: int = 24_000,
+    people: int = 50_000,
+    seed: int = 0,
 ) -> None:
     torch.manual_seed(seed)
     torch.set_num_threads(1)
@@ -24,9 +28,12 @@ def main(
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.08)
     total = 0.0
-    for step, (images, joints) in enumerate(islice(batches(clips, BATCH, people, np.random.default_rng(seed)), steps), 1):
+    for step, (images, joints) in enumerate(
+        islice(batches(clips, BATCH, people, np.random.default_rng(seed)), steps), 1
+    ):
         inputs = torch.from_numpy(images).contiguous(memory_format=torch.channels_last)
-        error = loss(*net(inputs), torch.from_numpy(joints))
+        maps, presence = net(inputs)
+        error = loss(maps, presence, torch.from_numpy(joints))
         optimiser.zero_grad()
         error.backward()
         optimiser.step()

@@ -66,7 +66,7 @@ class Actor:
     def _walk(self, seconds: float, alone: bool) -> None:
         velocity = WALKING * rotation(self._heading)[:2, :2] @ self._steering.walk
         if alone:  # strolls from side to side, which shows off the head tracking
-            velocity = self._home + (0.4 * math.sin(0.5 * self._clock), 0.12 * math.sin(0.31 * self._clock)) - self._place
+            velocity = self._home + np.sin(self._clock * np.array([0.5, 0.31])) * (0.4, 0.12) - self._place
         self._heading += TURNING * self._steering.turn * seconds
         self._place = np.clip(self._place + velocity * seconds, self._home - RANGE, self._home + RANGE)
         self._walked += math.hypot(*velocity) * seconds

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,7 @@ def line(start: Array, end: Array, seconds: float, bulge: Point = (0, 0, 0)) -> 
 
 
 def _through(points: list[Point], seconds: float) -> list[Stroke]:
-    return [line(np.array(a), np.array(b), seconds) for a, b in zip(points, points[1:], strict=False)]
+    return [line(np.array(a), np.array(b), seconds) for a, b in pairwise(points)]
 
 
 def _swipe(way: int, style: Style) -> list[Stroke]:
@@ -55,8 +56,8 @@ def _circle(way: int) -> list[Stroke]:
 
 
 def _wave(side: int, style: Style) -> list[Stroke]:
-    ends = [np.array([0.12 * side * (-1) ** n, 0, 0]) for n in range(style.repeats + 3)]
-    return [line(a, b, 0.25, (0, 0, style.arch / 5)) for a, b in zip(ends, ends[1:], strict=False)]
+    ends = [np.array([0.12 * side * (-1) ** n, 0, 0]) for n in range(style.repeats + 4)]
+    return [line(a, b, 0.25, (0, 0, style.arch / 5)) for a, b in pairwise(ends)]
 
 
 def _clap(side: int, style: Style) -> list[Stroke]:
@@ -71,7 +72,10 @@ _GESTURES: dict[str, tuple[Point, Callable[[int, Style], list[Stroke]]]] = {
     "wave": ((0.27, 0.32, 0.28), _wave),
     "circle-cw": ((0.17, 0.38, 0.08), lambda *_: _circle(1)),
     "circle-ccw": ((0.17, 0.38, 0.08), lambda *_: _circle(-1)),
-    "triangle": ((0.15, 0.38, 0.1), lambda *_: _through([(0, 0, 0.23), (-0.26, 0, -0.18), (0.26, 0, -0.18), (0, 0, 0.23)], 0.45)),
+    "triangle": (
+        (0.15, 0.38, 0.1),
+        lambda *_: _through([(0, 0, 0.23), (-0.26, 0, -0.18), (0.26, 0, -0.18), (0, 0, 0.23)], 0.45),
+    ),
     "push": ((0.2, 0.38, 0.07), lambda *_: _through([(0, -0.17, -0.02), (0, 0.17, 0.02)], 0.42)),
     "clap": ((0.04, 0.34, 0.02), _clap),
 }
@@ -96,7 +100,10 @@ class Arm:
     def perform(self, strokes: list[Stroke], style: Style) -> None:
         """Raises the arm, makes the strokes and lowers it again."""
         first, last = strokes[0].curve(0), strokes[-1].curve(1)
-        raising, lowering = line(self.rest, first, 0.6, (0.04 * self.side, 0.08, 0)), line(last, self.rest, 0.7, (0, 0.06, 0))
+        raising, lowering = (
+            line(self.rest, first, 0.6, (0.04 * self.side, 0.08, 0)),
+            line(last, self.rest, 0.7, (0, 0.06, 0)),
+        )
         for curve, seconds in (raising, *strokes, lowering):
             early = style.flow * min(seconds / style.tempo, self._timed[-1][1].seconds) if self._timed else 0.0
             self._timed.append((self.seconds - early, Stroke(curve, seconds / style.tempo)))

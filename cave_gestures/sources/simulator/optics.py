@@ -30,7 +30,9 @@ class DepthCamera:
     def capture(self, capsules: Array, rng: np.random.Generator) -> Array:
         """A noisy image in millimetres. `capsules` is (n, 7): one end, the other end, radius."""
         metres = self._empty.copy()
-        _draw_capsules(metres, self._seen(capsules[:, :3]), self._seen(capsules[:, 3:6]), capsules[:, 6].copy(), *self._lens)
+        _draw_capsules(
+            metres, self._seen(capsules[:, :3]), self._seen(capsules[:, 3:6]), capsules[:, 6].copy(), *self._lens
+        )
         return _measure(metres, int(rng.integers(1, 2**31)))
 
 
@@ -71,7 +73,9 @@ def _draw_capsules(
         axis = b - a
         axis2, lead, a2, b2 = (axis * axis).sum() + 1e-12, -(axis * a).sum(), (a * a).sum(), (b * b).sum()
         for row in range(max(int(min(rows) - margin), 0), min(int(max(rows) + margin) + 1, metres.shape[0])):
-            for column in range(max(int(min(columns) - margin), 0), min(int(max(columns) + margin) + 1, metres.shape[1])):
+            for column in range(
+                max(int(min(columns) - margin), 0), min(int(max(columns) + margin) + 1, metres.shape[1])
+            ):
                 right, up = (column - cx) / fx, (cy - row) / fy
                 ray2, slope = right * right + 1 + up * up, axis[0] * right + axis[1] + axis[2] * up
                 toward_a = a[0] * right + a[1] + a[2] * up
@@ -102,7 +106,11 @@ def _measure(metres: Array, state: int) -> Array:
             if not NEAREST < depth < FARTHEST:
                 continue
             state = state * 6364136223846793005 + 1442695040888963407  # several times faster than numpy's generators
-            first, second, luck = (state >> 48 & 0xFFFF) / 65536, (state >> 32 & 0xFFFF) / 65536, (state >> 24 & 0xFF) / 256
+            first, second, luck = (
+                (state >> 48 & 0xFFFF) / 65536,
+                (state >> 32 & 0xFFFF) / 65536,
+                (state >> 24 & 0xFF) / 256,
+            )
             beside = metres[row, max(column - 1, 0)]
             if abs(beside - depth) > 0.1:
                 if luck < 0.3:

@@ -1,0 +1,106 @@
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from cave_gestures import GestureLibrary
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+PATIENCE = 240  # seconds; only a hang takes this long, even with everything still to compile
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def starter():
+    return GestureLibrary.starter().train()
+
+
+@pytest.fixture
+def library(tmp_path):
+    return GestureLibrary(tmp_path / "library")
+
+
+@pytest.fixture(scope="session")
+def showbase():
+    from direct.showbase.ShowBase import ShowBase
+
+    from cave_gestures.cli.show import configure_offscreen
+
+    configure_offscreen((1200, 300))
+    return ShowBase()
+
+
+@pytest.fixture
+def base(showbase):
+    yield showbase
+    showbase.ignore_all()
+    for child in showbase.render.get_children():
+        if child != showbase.camera:
+            child.remove_node()
+
+
+@pytest.fixture
+def drawing(base):
+    if base.win is None:
+        unavailable("nothing here can draw")
+    return base
+
+
+@pytest.fixture
+def until(base):
+    """Runs frames until a condition holds."""
+
+    def run(condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, "the condition never held"
+            base.taskMgr.step()
+
+    return run
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command, in a scratch folder and with no display."""
+
+    def run(*arguments, expect=0, **variables):
+        environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"} | variables
+        command = [sys.executable, "-m", "cave_gestures", *map(str, arguments)]
+        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=PATIENCE)
+        assert done.returncode == expect, done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def virtual_screen():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        unavailable("Xvfb or xdotool is not installed")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@pytest.fixture
+def kinect(tmp_path, monkeypatch):
+    """Installs the stand-in driver, here and in workers, and returns the file that holds its state."""
+    folder, state = str(Path(__file__).with_name("stand_ins")), tmp_path / "kinect-state"
+    state.write_text("ok")
+    monkeypatch.setenv("STAND_IN_KINECT", str(state))
+    monkeypatch.setenv("PYTHONPATH", folder, prepend=os.pathsep)
+    monkeypatch.syspath_prepend(folder)
+    yield state
+    sys.modules.pop("pylibfreenect2", None)

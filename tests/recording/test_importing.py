@@ -1,0 +1,131 @@
+import cv2
+import h5py
+import numpy as np
+import pytest
+import scipy.io
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cave_gestures.errors import RecordingError
+from cave_gestures.recording.images import ImageOptions, read_images
+from cave_gestures.recording.tables import TableOptions, read_table
+
+CLEAN = "time,x,y,z\n0,0.1,0.25,1.5\n0.05,-0.2,0.3,1.25\n0.1,0.3,0.2,1\n"
+EXPECTED = [0, 0.1, 0.25, 1.5, 0.05, -0.2, 0.3, 1.25, 0.1, 0.3, 0.2, 1]
+IMAGES = np.random.default_rng(0).integers(500, 4000, (11, 240, 320), dtype=np.uint16)
+
+
+def table(folder, text, **options):
+    (folder / "take.csv").write_bytes(text.encode())
+    return list(read_table(folder / "take.csv", TableOptions(**options)))
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (CLEAN, {}),
+        ("\ufeff" + CLEAN.replace("\n", "\r\n").upper(), {}),
+        (CLEAN.replace(",", ";").replace(".", ","), {}),
+        (CLEAN.replace(",", "\t"), {}),
+        (CLEAN.replace(",", ", "), {}),
+        (CLEAN.replace(",", "   "), {}),
+        (CLEAN.replace("\n", ",\n"), {}),
+        ("Session 3, left wall\n\n" + CLEAN.replace("\n", "\n,,,\n\n"), {}),
+        (CLEAN.partition("\n")[2], {}),
+        (
+            '"Z (mm)",note,Y (mm),X (mm),Time [ms]\n1500,"a, b",250,100,7000\n1250,,300,-200,7050\n1000,,200,300,7100',
+            {},
+        ),
+        ("10 150 -25 5000\n-20 125 -30 5050\n30 100 -20 5100", {"units": "cm", "time_units": "ms", "axes": "x,-z,y"}),
+        ("a,b,c\n0.1,0.25,1.5\n-0.2,0.3,1.25\n0.3,0.2,1", {"columns": "x,y,z", "fps": 20}),
+    ],
+)
+def test_a_path_reads_the_same_however_it_was_saved(tmp_path, text, options):
+    frames = table(tmp_path, text, **options)
+    assert [v for frame in frames for v in (frame.time, *frame.people[0].joints["right_hand"])] == pytest.approx(
+        EXPECTED
+    )
+
+
+def test_joints_are_found_by_name_and_a_gap_stays_a_gap(tmp_path):
+    first, second = table(
+        tmp_path, "t,Head.X,Head.Y,Head.Z,HandLeftX,HandLeftY,HandLeftZ\n0,0,0,1.7,1,2,3\n.1,0,0,1.6,,,NaN"
+    )
+    assert first.people[0].joints == {"head": (0, 0, 1.7), "left_hand": (1, 2, 3)}
+    assert second.people[0].joints == {"head": (0, 0, 1.6)}
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("", "no rows"),
+        ("time,x,y,z\n", "no rows"),
+        (CLEAN.replace("0.3,1.25", "oops,1.25"), "line 3, column 3: 'oops'"),
+        (CLEAN.replace("0.05", "0.5"), "line 4: the time"),
+        (CLEAN.replace("1.25", "1,25"), "line 3 has 5 cells"),
+        (CLEAN.replace("1.5", "1500"), "--units mm"),
+        (CLEAN.replace(",z", ",w"), "no column for right_hand z"),
+        (CLEAN.replace("time", "x"), "2 columns give right_hand x"),
+        (CLEAN.replace("time", "frame"), "--fps"),
+        ("time,x,y,z\n0,0,0,0\n33,1,1,1", "--time-units ms"),
+        ("0,0,0,0\n0.1,1,1,0.1", "--columns"),
+    ],
+)
+def test_a_bad_or_ambiguous_table_says_why(tmp_path, text, why):
+    with pytest.raises(RecordingError, match=why):
+        table(tmp_path, text)
+
+
+@given(st.text('0123456789.,;\t -\n"xyzte', max_size=60))
+def test_no_text_gives_anything_but_frames_or_a_message(tmp_path_factory, text):
+    try:
+        assert table(tmp_path_factory.mktemp("fuzz"), "t,x,y,z\n" + text)
+    except RecordingError as error:
+        assert str(error)
+
+
+@pytest.mark.parametrize("kind", ["npz", "mat", "mat73", "png"])
+def test_depth_reads_the_same_from_every_format(tmp_path, kind):
+    path = tmp_path / f"clip.{kind[:3]}"
+    if kind == "npz":
+        np.savez(path, depth=IMAGES, skeleton=np.zeros((11, 20, 3)))
+    elif kind == "mat":
+        scipy.io.savemat(path, {"d_depth": IMAGES.transpose(1, 2, 0)})
+    elif kind == "mat73":
+        with h5py.File(path, "w", userblock_size=512) as file:
+            file["clip"] = IMAGES.transpose(0, 2, 1)
+    else:
+        path.mkdir()
+        for number, image in enumerate(IMAGES):
+            cv2.imwrite(str(path / f"frame{number}.png"), image)
+    frames = list(read_images(path, ImageOptions()))
+    assert np.array_equal([frame.depth for frame in frames], IMAGES)
+    assert (frames[3].time, frames[0].camera.fx, frames[0].camera.mirrored) == (0.1, 285.63, True)
+
+
+def test_a_file_gives_its_own_camera_and_options_override_it(tmp_path):
+    np.savez(path := tmp_path / "a.npz", depth=IMAGES[:2], times=[5, 6], intrinsics=[1, 2, 3, 4], mirrored=False)
+    _, own = read_images(path, ImageOptions())
+    _, told = read_images(path, ImageOptions((9, 9, 9, 9), True, 10))
+    assert (own.time, own.camera.cy, own.camera.mirrored) == (6, 4, False)
+    assert (told.time, told.camera.cy, told.camera.mirrored) == (0.1, 9, True)
+
+
+@pytest.mark.parametrize(
+    ("arrays", "why"),
+    [
+        ({"depth": IMAGES[:, :100]}, "--intrinsics"),
+        ({"a": IMAGES, "b": IMAGES}, "one named depth"),
+        ({"depth": 0 * IMAGES}, "no pixel"),
+    ],
+)
+def test_unusable_depth_says_why(tmp_path, arrays, why):
+    np.savez(tmp_path / "a.npz", **arrays)
+    with pytest.raises(RecordingError, match=why):
+        read_images(tmp_path / "a.npz", ImageOptions())
+
+
+def test_an_8_bit_picture_is_not_depth(tmp_path):
+    cv2.imwrite(str(tmp_path / "0.png"), IMAGES[0].astype(np.uint8))
+    with pytest.raises(RecordingError, match="16-bit"):
+        read_images(tmp_path, ImageOptions())

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from panda3d.core import NodePath
+
+from cave_gestures import Room
+from cave_gestures.builtin import built_in
+from cave_gestures.errors import RoomError
+from cave_gestures.geometry import rotation
+
+CORNER = built_in("rooms")["corner"].read_text()
+
+
+@pytest.mark.parametrize("name", ["desktop", "corner", "three-wall", "four-sided"])
+def test_each_preset_shows_every_screen_undistorted(name):
+    room = Room.load(name)
+    shown = [
+        (view.screen, np.multiply(view.area[2:], window.size)) for window in room.windows for view in window.viewports
+    ]
+    assert sorted(screen for screen, _ in shown) == sorted(room.screens)
+    for screen, pixels in shown:
+        assert np.divide(*pixels) == pytest.approx(np.divide(*room.screens[screen].size), rel=0.01)
+
+
+def test_a_file_saved_on_windows_is_the_same_room(tmp_path):
+    (tmp_path / "room.toml").write_bytes(b"\xef\xbb\xbf" + CORNER.replace("\n", "\r\n").encode())
+    assert Room.load(tmp_path / "room.toml") == Room.load("corner")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        ("lower_right = [1.6, 1.6, 0.0]", "lower_right = [1600, 1600, 0]", r"screens\.front: lower_right.*metres"),
+        ("lower_right = [1.6, 1.6, 0.0]", "lower_right = [nan, 1.6, 0]", r"screens\.front: lower_right"),
+        ("upper_left = [-1.6, 1.6, 2.4]", "upper_left = [-1.0, 1.6, 2.4]", r"screens\.front.*rectangle"),
+        ("upper_left = [-1.6, 1.6, 2.4]", "upper_left = [-1.6, 1.6, 0]", "same place"),
+        ("upper_left = [-1.6, 1.6, 2.4]", "upper_left = [-1.6, 1.6, -2.4]", "behind screen 'front'"),
+        ("upper_left = [1.6", "top_left = [1.6", r"screens\.right.*top_left"),
+        ('screen = "right"', 'screen = "rigth"', "is it 'right'"),
+        ('screen = "right"', 'screen = "right", area = [0.5, 0, 1, 1]', "within 0 to 1"),
+        ("size = [800, 600]", "size = [0, 600]", r"windows\[0\]\.size"),
+        ("[sensor]", "[sensor", "line 7"),
+        ("hpr = [180.0, -27.0, 0.0]", "", "hpr"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, old, new, why):
+    assert old in CORNER
+    (tmp_path / "room.toml").write_text(CORNER.replace(old, new))
+    with pytest.raises(RoomError, match=why):
+        Room.load(tmp_path / "room.toml")
+
+
+def test_an_unknown_room_lists_the_presets():
+    with pytest.raises(RoomError, match="three-wall"):
+        Room.load("three_wall")
+
+
+@given(st.tuples(*[st.floats(-360, 360)] * 3))
+def test_angles_mean_what_they_do_in_panda3d(hpr):
+    node = NodePath("sensor")
+    node.set_hpr(*hpr)
+    assert pytest.approx(np.array(node.get_mat())[:3, :3], abs=1e-4) == rotation(*hpr).T
