@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import msgspec
 from direct.task.TaskManagerGlobal import taskMgr
-from panda3d.core import AsyncTask, GraphicsPipeSelection, load_prc_file_data
+from panda3d.core import AsyncTask, GraphicsPipeSelection, load_prc_file_data, unload_prc_file
 
 from ..display import window_sizes
 from ..engine import launch
@@ -23,16 +23,25 @@ from ..room import Room
 log = logging.getLogger("cave_gestures")
 
 AFTER_DRAWING = 60  # a task's sort
-SLOW_START_SECONDS = 5.0
+SLOW_START_SECONDS = 8.0
 OFFSCREEN_RATE = 30
 QUIET = "audio-library-name null\nprint-pipe-types false\nnotify-level-device fatal"
 
 
-def _working_renderer(*modules: str) -> str | None:
-    load_prc_file_data("", "notify-level-display fatal\nnotify-level-x11display fatal\nnotify-level-egldisplay fatal")
-    pipes = ((module, GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)) for module in modules)
-    found = next((module for module, pipe in pipes if pipe is not None and pipe.is_valid()), None)
-    load_prc_file_data("", "notify-level-display warning")
+def _working_renderer(*choices: str) -> str | None:
+    """Each choice is a value for `load-display`: a module, and optionally one of its pipes."""
+    hush = load_prc_file_data("", "\n".join(f"notify-level-{name} fatal" for name in ("display", "x11display", "egldisplay")))
+    selection = GraphicsPipeSelection.get_global_ptr()
+
+    def works(choice: str) -> bool:
+        module, _, kind = choice.partition(" ")
+        pipe = selection.make_module_pipe(module)
+        if kind:
+            pipe = next((selection.make_pipe(each) for each in selection.pipe_types if each.name == kind), None)
+        return pipe is not None and pipe.is_valid()
+
+    found = next(filter(works, choices), None)
+    unload_prc_file(hush)
     return found
 
 
@@ -42,7 +51,7 @@ def has_display() -> bool:
 
 def configure_offscreen(size: tuple[int, int]) -> bool:
     """Panda3D never falls back to its software renderer by itself. False if nothing here can draw."""
-    renderer = _working_renderer("pandagl", "p3headlessgl", "p3tinydisplay")
+    renderer = _working_renderer("pandagl", "p3headlessgl", "p3tinydisplay TinyOffscreenGraphicsPipe")
     drawing = f"window-type offscreen\nload-display {renderer}" if renderer else "window-type none"
     # With no screen to wait for, the loop would spin; without sleep-precision, so would the limiter.
     pacing = f"clock-mode limited\nclock-frame-rate {OFFSCREEN_RATE}\nsleep-precision 0.001"
@@ -94,7 +103,7 @@ class Show:
                 sys.exit(1)  # the manager has logged why
             if self._launched and not cave.gestures.started and now - self._launched > SLOW_START_SECONDS:
                 self._launched = None
-                log.warning("compiling the tracker; only the first start takes this long")
+                log.warning("still starting; the first start compiles the tracker, which takes about half a minute")
         if self._began is None and (cave is None or cave.gestures.started):
             self._began = now
         if self.seconds is None:

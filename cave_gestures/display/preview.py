@@ -61,9 +61,9 @@ class Preview(DirectObject):
         self._pivot.set_pos(*(points.min(axis=0) + self._extent / 2))
         self._lens = OrthographicLens() if flat else PerspectiveLens()
         camera = self._pivot.attach_new_node(Camera("preview", self._lens))
-        camera.set_y(-1.75 * float(np.linalg.norm(self._extent)))
+        camera.set_y(-1.25 * float(np.linalg.norm(self._extent)))
         if not flat:
-            self._pivot.set_hpr(12, -22, 0)
+            self._pivot.set_hpr(0, -16, 0)
             self._add_sensor(layout)
             self.accept("[", self._orbit, [-ORBIT_STEP])
             self.accept("]", self._orbit, [ORBIT_STEP])
@@ -103,7 +103,7 @@ class Preview(DirectObject):
             height = 1.04 * max(self._extent[2], self._extent[0] / aspect)
             self._lens.set_film_size(height * aspect, height)
         else:
-            self._lens.set_min_fov(30)
+            self._lens.set_min_fov(42)
             self._lens.set_aspect_ratio(aspect)
         for buffer in self._buffers:
             buffer.set_clear_color(self._base.win.get_clear_color())

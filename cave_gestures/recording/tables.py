@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +53,7 @@ def read_table(path: Path, options: TableOptions) -> Recording:
 
 
 def _rows(text: str) -> list[Row]:
-    lines = [(n, line.strip(" ")) for n, line in enumerate(text.splitlines(), 1) if not line.lstrip().startswith("#")]
+    lines = [(n, line.strip(" ")) for n, line in enumerate(text.splitlines(), 1)]
     filled = [line for _, line in lines if line.strip()]
     separator = next((mark for mark in "\t;|" if sum(mark in line for line in filled) > len(filled) / 2), None)
     if separator is None:  # "1,5 2,5 3,5" has decimal commas, and "1, 5, 2" has not
@@ -61,6 +62,10 @@ def _rows(text: str) -> list[Row]:
         )
     rows = [(n, next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])) for n, line in lines]
     return [(n, [cell.strip() for cell in cells]) for n, cells in rows if any(cell.strip() for cell in cells)]
+
+
+def _is_remark(cells: list[str]) -> bool:
+    return cells[0].startswith("#") and sum(_number(cell) is not None for cell in cells) < 3
 
 
 def _number(cell: str) -> float | None:
@@ -74,9 +79,12 @@ def _split_off_header(rows: list[Row]) -> tuple[list[str] | None, list[Row]]:
     """Whatever stands above the header is a title."""
     for index, (_, cells) in enumerate(rows):
         if sum(column is not None and column.joint is not None for column in map(_column, cells)) >= 2:
-            if not (body := [row for row in rows[index + 1 :] if row[1] != cells]):
+            body = [row for row in rows[index + 1 :] if row[1] != cells and not _is_remark(row[1])]
+            if body and all(unit.strip("()[]").lower() in {"", *METRES, *SECONDS} for unit in body[0][1]):
+                cells = [f"{name} {unit}" for name, unit in zip_longest(cells, body.pop(0)[1], fillvalue="")]
+            if not body:
                 break
-            return cells, body
+            return cells[-len(body[0][1]) :] if cells[0] == "#" else cells, body  # NumPy begins its header with "#"
         if sum(_number(cell) is not None for cell in cells) >= 3:
             if index and len(rows[index - 1][1]) == len(cells):
                 return rows[index - 1][1], rows[index:]
@@ -166,8 +174,11 @@ def _joints(values: dict[_Column, Array], options: TableOptions) -> dict[str, Ar
         if column.joint:
             path = joints.setdefault(column.joint, np.empty((len(cells), 3)))
             path[:, column.axis] = cells * _factor(options.units or column.unit or "m", METRES)
-    if not any(np.isfinite(path).all(axis=1).any() for path in joints.values()):
-        raise RecordingError("no row has a whole position")
+    for name, path in joints.items():
+        if np.isnan(path).any(axis=1).all() and np.isfinite(path).any():
+            raise RecordingError(f"no row has all of x, y and z for {name}")
+    if all(np.isnan(path).all() for path in joints.values()):
+        raise RecordingError("no row has a position")
     if (farthest := max(np.abs(np.nan_to_num(path)).max() for path in joints.values())) > WIDEST_REACH:
         raise RecordingError(f"a position is {farthest:g} metres from the origin; give --units mm or --units cm")
     return {name: path[:, order] * signs for name, path in joints.items()}

@@ -32,6 +32,8 @@ def table(folder, text, **options):
         (CLEAN.replace("\n", ",\n"), {}),
         ("Session 3, left wall\n\n" + CLEAN.replace("\n", "\n,,,\n\n"), {}),
         (CLEAN.partition("\n")[2], {}),
+        ("# " + CLEAN.replace(",", " ") + "# the end\n", {}),
+        ("t,x,y,z\nms,cm,cm,cm\n0,10,25,150\n50,-20,30,125\n100,30,20,100", {}),
         (
             '"Z (mm)",note,Y (mm),X (mm),Time [ms]\n1500,"a, b",250,100,7000\n1250,,300,-200,7050\n1000,,200,300,7100',
             {},
@@ -59,6 +61,8 @@ def test_joints_are_found_by_name_and_a_gap_stays_a_gap(tmp_path):
     ("text", "why"),
     [
         ("", "no rows"),
+        (CLEAN.replace("0.05", "#DIV/0!"), "line 3, column 1"),
+        ("t,x,y,z\n0,1,1,\n0.1,1,1,", "x, y and z for right_hand"),
         ("time,x,y,z\n", "no rows"),
         (CLEAN.replace("0.3,1.25", "oops,1.25"), "line 3, column 3: 'oops'"),
         (CLEAN.replace("0.05", "0.5"), "line 4: the time"),
