@@ -30,7 +30,9 @@ QUIET = "audio-library-name null\nprint-pipe-types false\nnotify-level-device fa
 
 def _working_renderer(*choices: str) -> str | None:
     """Each choice is a value for `load-display`: a module, and optionally one of its pipes."""
-    hush = load_prc_file_data("", "\n".join(f"notify-level-{name} fatal" for name in ("display", "x11display", "egldisplay")))
+    hush = load_prc_file_data(
+        "", "\n".join(f"notify-level-{name} fatal" for name in ("display", "x11display", "egldisplay"))
+    )
     selection = GraphicsPipeSelection.get_global_ptr()
 
     def works(choice: str) -> bool:

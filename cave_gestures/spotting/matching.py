@@ -20,11 +20,12 @@ from .scoring import (
     RUNS_ON,
     RUNS_ON_LEVEL,
     SHAPE,
+    TILT,
     compare_facts,
     ends_penalty,
     shape_penalty,
 )
-from .strokes import BAND, DIRECTION, DURATION, FACTS, LENGTH, SIZE, STEPS, TOLL, WIDTH, describe
+from .strokes import BAND, DIRECTION, DURATION, FACTS, LENGTH, SIZE, STEPS, TOLL, WIDTH, align, describe
 from .templates import OUTLINE_EVERY, Templates
 from .trail import BOTH, ROOM_HANDS, TRAVEL, Moment, Trail
 
@@ -148,7 +149,7 @@ def _search(
 ) -> int:  # fmt: skip
     found, stops, scratch = 0, np.empty((ROOM_HANDS, STEPS + 1)), np.empty(STEPS + 1, np.float32)
     seen_outlines, penalties = np.empty((RUNGS, outlines.shape[1]), np.float32), np.empty(COUNT)
-    log_sizes = np.empty(RUNGS)
+    log_sizes, turned = np.empty(RUNGS), np.zeros((STEPS, WIDTH), np.float32)
     for channel in range(3):
         end = samples[TRAVEL + channel, count - 1]
         if end - searched_to[channel] < LEAST_TRAVEL:
@@ -198,8 +199,9 @@ def _search(
                 needed = floor - forgivable if row < 0 else rows[row, 2]
                 if left - weights[SHAPE] * shape_penalty(WARP_GAIN * max(closest - 0.05, 0)) <= needed:
                     continue
-                penalties[SHAPE] = shape_penalty(warp(seen_shapes[rung], shapes[template], BAND, TOLL, scratch))
-                left -= weights[SHAPE] * penalties[SHAPE]
+                penalties[TILT] = align(seen_shapes[rung], shapes[template], turned) ** 2
+                penalties[SHAPE] = shape_penalty(warp(turned, shapes[template], BAND, TOLL, scratch))
+                left -= weights[SHAPE] * penalties[SHAPE] + weights[TILT] * penalties[TILT]
                 if left > needed:
                     if row < 0:
                         row = row_of[groups[template]] = found

@@ -57,7 +57,7 @@ class Referee:
         return True
 
     def _agreement(self, a: Match, b: Match) -> float:
-        """Of their displacements: 7.7 for two lines in one direction, and near 0 if either ends where it began."""
+        """Of their displacements: 6.8 for two lines in one direction, and near 0 if either ends where it began."""
         first, second = (self._templates.shapes[match.template, :, :DIRECTION] for match in (a, b))
         return float((first[-1] - first[0]) @ (second[-1] - second[0]))
 

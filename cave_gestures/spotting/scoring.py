@@ -11,49 +11,66 @@ from recognizers.compiled import compiled
 
 from ..geometry import Array
 from .body import HANGING
-from .strokes import BESIDE, BOB, BUSY_BEFORE, DIRECTION, DURATION, LAST, LOWEST, NARROWEST, OTHER_HAND, PLACE, SIZE
+from .strokes import (
+    ASPECT,
+    BESIDE,
+    BOB,
+    BUSY_BEFORE,
+    DIRECTION,
+    DURATION,
+    LAST,
+    LOWEST,
+    NARROWEST,
+    OTHER_HAND,
+    PLACE,
+    SIZE,
+)
 
 # Each penalty's name, its weights for a winding, a straight and a two-handed gesture, and what the user is told
 # when it is the one to blame. A straight stroke says little by its shape, so the rest counts for more.
 PENALTIES = (
-    ("shape", 9.5, 4.2, 4.2, "wrong shape"),
-    ("ends", 1.5, 1.5, 4.2, "wrong shape"),
-    ("small", 4.0, 7.1, 13.7, "too small"),
+    ("shape", 10.5, 4.5, 4.5, "wrong shape"),
+    ("ends", 1.5, 1.5, 5.9, "wrong shape"),
+    ("tilt", 5.0, 8.4, 5.0, "wrong direction"),
+    ("aspect", 0.0, 0.0, 4.6, "wrong shape"),
+    ("small", 4.0, 5.6, 15.0, "too small"),
     ("large", 10.0, 3.0, 3.0, "too large"),
     ("slow", 10.0, 10.0, 10.0, "too slow"),
-    ("slight", 0.0, 8.9, 9.0, "too small"),
-    ("fast", 0.0, 0.0, 0.0, "too fast"),
-    ("aside", 0.0, 0.0, 21.2, "wrong place"),
-    ("reach", 35.0, 35.0, 19.1, "wrong place"),
-    ("height", 0.0, 10.0, 0.0, "too high"),
-    ("low", 0.0, 17.1, 18.0, "too low"),
-    ("dips", 0.0, 0.0, 13.7, "too low"),
-    ("ending", 0.0, 4.0, 10.8, "wrong place"),
-    ("gap", 0.0, 13.3, 12.4, "wrong place"),
-    ("bob", 45.0, 45.0, 45.0, "body moving"),
-    ("other_moves", 0.2, 12.3, 5.2, "other hand moving"),
-    ("other_raised", 5.5, 4.8, 4.8, "other hand moving"),
-    ("busy_before", 2.0, 11.1, 20.0, "part of another movement"),
-    ("runs_on", 18.0, 15.0, 2.6, "part of another movement"),
-    ("runs_on_level", 0.0, 9.3, 1.5, "part of another movement"),
+    ("slight", 0.0, 9.0, 5.7, "too small"),
+    ("fast", 0.0, 0.0, 0.4, "too fast"),
+    ("aside", 0.9, 0.0, 13.9, "wrong place"),
+    ("reach", 35.0, 35.0, 28.4, "wrong place"),
+    ("height", 5.4, 10.0, 0.0, "too high"),
+    ("low", 0.0, 7.3, 4.0, "too low"),
+    ("dips", 0.0, 0.0, 19.6, "too low"),
+    ("ending", 0.0, 2.5, 18.1, "wrong place"),
+    ("gap", 0.0, 13.3, 8.8, "wrong place"),
+    ("bob", 39.3, 45.0, 45.0, "body moving"),
+    ("other_moves", 0.3, 8.6, 5.2, "other hand moving"),
+    ("other_raised", 8.5, 5.9, 4.8, "other hand moving"),
+    ("busy_before", 2.0, 10.3, 20.0, "part of another movement"),
+    ("runs_on", 18.0, 11.2, 6.0, "part of another movement"),
+    ("runs_on_level", 0.0, 8.5, 0.5, "part of another movement"),
 )
-SHAPE, ENDS, SMALL, LARGE, SLOW, SLIGHT, FAST, ASIDE, REACH, HEIGHT, LOW, DIPS, ENDING, GAP, BOBS = range(15)
-OTHER_MOVES, OTHER_RAISED, BUSY, RUNS_ON, RUNS_ON_LEVEL, COUNT = range(15, 21)
+SHAPE, ENDS, TILT, PROPORTIONS, SMALL, LARGE, SLOW, SLIGHT, FAST, ASIDE, REACH, HEIGHT, LOW, DIPS, ENDING, GAP, BOBS = (
+    range(17)
+)
+OTHER_MOVES, OTHER_RAISED, BUSY, RUNS_ON, RUNS_ON_LEVEL, COUNT = range(17, 23)
 
 # What a template starts from, before penalties: the sum of its traits by these weights.
 TRAITS = {
-    "constant": 23.0,
-    "straight": -10.2,
-    "spread": 1.0,
-    "lone_spread": 0.9,
-    "odd": 2.5,
-    "one_arm_raising": -10.0,
-    "gist": -2.1,
-    "mean": -0.0,
-    "two_handed": -0.8,
-    "anchored": 1.9,
-    "with_raise": 1.2,
-    "whole": -6.6,
+    "constant": 26.4,
+    "straight": -14.8,
+    "spread": 1.3,
+    "lone_spread": 0.7,
+    "odd": 2.2,
+    "one_arm_raising": -5.1,
+    "gist": -0.9,
+    "mean": -1.3,
+    "two_handed": 7.1,
+    "anchored": 0.2,
+    "with_raise": 0.4,
+    "whole": -11.8,
     "variant": -3.5,
 }
 
@@ -91,7 +108,7 @@ def excess(value: float, allowed: float, most: float = 1.0) -> float:
 
 @compiled
 def compare_facts(seen: Array, taught: Array, two_handed: bool, swapped: bool, placed: bool, out: Array) -> None:
-    """Fills in every penalty but the two of shape and those that need what comes next.
+    """Fills in every penalty but those that need the shapes, and those that need what comes next.
 
     `swapped` means that the other hand taught it; `placed`, that both strokes have a body to be measured from.
     """
@@ -103,6 +120,8 @@ def compare_facts(seen: Array, taught: Array, two_handed: bool, swapped: bool, p
     out[SMALL] += max(-size - FAR_SIZE, 0) * 2
     out[SLOW] += max(tempo - FAR_TEMPO, 0) * 2
     out[BUSY] = excess(seen[BUSY_BEFORE], taught[BUSY_BEFORE])
+    for axis in range(ASPECT, ASPECT + DIRECTION):
+        out[PROPORTIONS] += abs(seen[axis] - taught[axis])
     if two_handed:
         out[GAP] = abs(seen[NARROWEST] - taught[NARROWEST])
     else:

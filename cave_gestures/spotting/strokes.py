@@ -11,15 +11,18 @@ from recognizers.warping import warp
 from ..geometry import Array
 from .trail import BOTH, HANDS, ROOM_HANDS, TIME, TRAVEL, TRUNK, Trail, hand_rows, resample
 
-STEPS, BAND, TOLL = 32, 5, 0.02
+STEPS, BAND, TOLL = 32, 6, 0.02
 # A step of a shape is six positions, six directions and a speed, padded to a width that the processor likes.
 DIRECTION, SPEED, WIDTH = 6, 12, 16
-POSITION_WEIGHT, DIRECTION_WEIGHT, SPEED_WEIGHT = 0.8, 0.8, 0.5
+POSITION_WEIGHT, DIRECTION_WEIGHT, SPEED_WEIGHT = 0.75, 0.85, 0.65
+STIFFNESS = 8.0  # against turning; two shapes that agree sum to 18
 LOOK_BACK, LOOK_AHEAD = 0.4, 0.1  # seconds
 
-# The facts. PLACE and BESIDE are the mean positions of this hand and the other; LAST is where the hands end.
+# The facts. PLACE and BESIDE are the mean positions of this hand and the other; LAST is where the hands end, and
+# ASPECT the log of the shape's extent along each axis.
 START, END, LENGTH, SIZE, DURATION, PLACE, BESIDE = 0, 1, 2, 3, 4, 5, 8
-OTHER_HAND, NARROWEST, BOB, BUSY_BEFORE, MOMENTUM, HANDS_APART, LOWEST, LAST, FACTS = 11, 12, 13, 14, 15, 16, 17, 18, 24
+OTHER_HAND, NARROWEST, BOB, BUSY_BEFORE, MOMENTUM, HANDS_APART, LOWEST, LAST = range(11, 19)
+ASPECT, FACTS = 24, 30
 
 
 class Stroke(NamedTuple):
@@ -35,6 +38,36 @@ def stroke(trail: Trail, channel: int, start: float, end: float) -> Stroke:
 
 def shape_distance(a: Stroke, b: Stroke) -> float:
     return warp(a.shape, b.shape, BAND, TOLL, np.empty(STEPS + 1, np.float32))
+
+
+@compiled
+def align(seen: Array, taught: Array, out: Array) -> float:
+    """Turns a shape most of the way toward another, as nobody draws twice in quite one plane. Returns the angle."""
+    x = y = z = 0.0
+    along = STIFFNESS
+    for step in range(STEPS):
+        for k in range(0, DIRECTION, 3):
+            a, b, c, p, q, r = (
+                seen[step, k],
+                seen[step, k + 1],
+                seen[step, k + 2],
+                taught[step, k],
+                taught[step, k + 1],
+                taught[step, k + 2],
+            )
+            x, y, z, along = x + b * r - c * q, y + c * p - a * r, z + a * q - b * p, along + a * p + b * q + c * r
+    along = max(along, STIFFNESS)
+    x, y, z = x / along, y / along, z / along
+    tangent = math.sqrt(x * x + y * y + z * z)
+    shrink = 1 / math.sqrt(1 + tangent**2)  # exact in the plane of the turn, where most of a shape lies
+    for step in range(STEPS):
+        for k in range(0, SPEED, 3):
+            a, b, c = seen[step, k], seen[step, k + 1], seen[step, k + 2]
+            out[step, k] = (a + y * c - z * b) * shrink
+            out[step, k + 1] = (b + z * a - x * c) * shrink
+            out[step, k + 2] = (c + x * b - y * a) * shrink
+        out[step, SPEED] = seen[step, SPEED]
+    return math.atan(tangent)
 
 
 @compiled
@@ -62,6 +95,9 @@ def describe(
         for axis in range(width):
             shape[step, axis] *= POSITION_WEIGHT / spread
         shape[step, SPEED] = SPEED_WEIGHT * math.sqrt(min(duration / STEPS / (times[step + 1] - times[step] + 1e-6), 4))
+
+    for axis in range(width):
+        facts[ASPECT + axis] = math.log(shape[:, axis].var() + 0.02) / 2
 
     facts[START], facts[END], facts[LENGTH], facts[DURATION] = times[0], times[-1], length, duration
     facts[SIZE], facts[BOB] = spread / hands**0.5, stops[TRUNK].max() - stops[TRUNK].min()

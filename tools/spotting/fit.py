@@ -40,6 +40,7 @@ SHARES = {
 # The recordings show nobody who crouches on purpose, dawdles or makes a gesture tiny, and users do.
 LIMITS: dict[str, tuple[float, float]] = {
     "ends": (1.5, 10),
+    "tilt": (5, 60),
     "small": (4, 15),
     "large": (3, 10),
     "slow": (3, 10),
@@ -47,10 +48,10 @@ LIMITS: dict[str, tuple[float, float]] = {
     "low": (0, 18),
     "bob": (0, 45),
 }
-LIMITS |= {"runs_on": (0, 18), "variant": (-3.5, 0), "slight": (0, 9), "height": (0, 10), "busy_before": (2, 20)}
+LIMITS |= {"runs_on": (6, 18), "shape": (4.5, 12), "variant": (-3.5, 0), "slight": (0, 9), "height": (0, 10), "busy_before": (2, 20)}
 FLOOR = -12.0
 MISS_COST = 2.0  # against one false event, which has far more chances to happen
-INSIDE_ANOTHER = 0.25  # a wrong match inside a taught gesture usually loses to the right one
+INSIDE_ANOTHER = 0.5  # a wrong match inside a taught gesture often loses to the right one
 SOFTNESS, SHRINKAGE = 3.0, 0.3
 
 
