@@ -12,7 +12,8 @@ from sklearn.exceptions import NotFittedError
 from .compiled import Array, compiled
 from .path_features import BOUNDS, describe
 
-KERNEL_SHARES = np.array([0.53, 0.4, 0.07])  # of turns, phases and layout
+# For turns, phases and layout.
+KERNEL_SHARES, KERNEL_SHARPNESS = np.array([0.55, 0.33, 0.12]), np.array([1.0, 3.5, 2.0])
 
 
 class PathClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -56,9 +57,8 @@ def _features(paths: Sequence[ArrayLike]) -> Array:
         path = np.ascontiguousarray(given, dtype=float)
         if path.ndim != 2 or path.shape[1] != 3 or len(path) < 2:
             raise ValueError(f"path {index} must have shape (frames, 3) with at least 2 frames, not {path.shape}")
-        if not math.isfinite(path.sum()):
+        if not describe(path, rows[index]):
             raise ValueError(f"path {index} holds NaN or infinity")
-        describe(path, rows[index])
     return rows
 
 
@@ -75,5 +75,5 @@ def _kernel(rows: Array, examples: Array) -> Array:
                     for n in range(len(alike)):
                         alike[n] += value * examples[feature, n]
             for n in range(len(alike)):
-                kernel[m, n] += KERNEL_SHARES[part] * math.exp(2 * (alike[n] - 1))
+                kernel[m, n] += KERNEL_SHARES[part] * math.exp(KERNEL_SHARPNESS[part] * (alike[n] - 1))
     return kernel

@@ -67,19 +67,22 @@ def _headings(points: Array) -> Array:
 
 
 @compiled
-def describe(path: Array, row: Array) -> None:
-    """Fills `row` from a (frames, 3) path of at least two frames.
+def describe(path: Array, row: Array) -> bool:
+    """Fills `row` from a (frames, 3) path of at least two frames, unless it is not finite.
 
     Turns: which direction follows which, wherever in the path, so that it matters little where a shape was begun.
     Phases: which directions occur early, midway and late. Layout: the distances between points along the path.
     """
+    if not math.isfinite(path.sum()):
+        return False
     points = _resample(path)
     headings = _headings(points)
     turns = row[: BOUNDS[1]].reshape(len(LAGS), BINS, BINS)
     for n, lag in enumerate(LAGS):
         np.dot(headings[:-lag].T, headings[lag:], turns[n])
     np.dot(_PHASE_SHARES.T, headings, row[BOUNDS[1] : BOUNDS[2]].reshape(PHASES, BINS))
-    np.sqrt(row[: BOUNDS[2]], row[: BOUNDS[2]])
+    for feature in range(BOUNDS[2]):
+        row[feature] = math.sqrt(row[feature])
 
     every = STEPS // LANDMARKS
     landmarks, layout = (points[:-1:every] + points[every::every]) / 2, row[BOUNDS[2] :]
@@ -92,6 +95,9 @@ def describe(path: Array, row: Array) -> None:
     layout -= layout.mean()
     for part in range(3):
         values = row[BOUNDS[part] : BOUNDS[part + 1]]
-        values *= np.float32(1 / (math.sqrt(np.dot(values, values)) + 1e-20))
+        scale = np.float32(1 / (math.sqrt(np.dot(values, values)) + 1e-20))
+        for feature in range(len(values)):
+            values[feature] *= scale
     for feature in range(BOUNDS[1]):
-        row[feature] *= row[feature] > FAINT
+        row[feature] = row[feature] if row[feature] > np.float32(FAINT) else np.float32(0)
+    return True

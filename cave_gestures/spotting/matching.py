@@ -18,9 +18,11 @@ from .scoring import (
     OTHER_MOVES,
     OTHER_RAISED,
     RUNS_ON,
-    RUNS_ON_LEVEL,
     SHAPE,
+    SLOW,
+    SMALL,
     TILT,
+    WANDERS_ON,
     compare_facts,
     ends_penalty,
     shape_penalty,
@@ -37,6 +39,9 @@ WORST_OUTLINE = 0.4
 WARP_GAIN = 0.3  # warping seldom brings a shape closer than this share of its outline's distance
 LEAST_TRAVEL = 5e-4
 SHORTEST_INTERVAL = 0.02  # seconds; faster sources fill the trail, and are not searched more often
+# These do not count against the floor: the other hand may turn out to be making a gesture of its own, and somebody
+# who has only the size or the pace wrong should be told so.
+REPORTED_ANYWAY = (OTHER_MOVES, OTHER_RAISED, SMALL, SLOW)
 LENGTH_PREFERENCE = 3.0
 ROW = 3 + COUNT + FACTS
 
@@ -129,7 +134,7 @@ class Matcher:
         """Adds the penalties for what the hand did next."""
         seen = strokes.follow_through(self._trail.samples, self._trail.count, match.channel, match.facts)
         match.penalties[RUNS_ON:] = np.clip(seen - self._templates.follow_through[match.template], 0, 1)
-        match.odds -= match.cost(RUNS_ON, RUNS_ON_LEVEL)
+        match.odds -= match.cost(RUNS_ON, WANDERS_ON)
         match.settled = True
 
 
@@ -192,10 +197,9 @@ def _search(
                 compare_facts(seen_facts[rung], taught, channel == BOTH, swapped, placed, penalties)
                 penalties[ENDS] = ends_penalty(seen_shapes[rung], shapes[template])
                 left = odds[template] - _weighed(weights, penalties)
-                # The other hand is forgiven later if it turns out to be making a gesture of its own.
-                forgivable = (
-                    weights[OTHER_MOVES] * penalties[OTHER_MOVES] + weights[OTHER_RAISED] * penalties[OTHER_RAISED]
-                )
+                forgivable = 0.0
+                for index in REPORTED_ANYWAY:
+                    forgivable += weights[index] * penalties[index]
                 needed = floor - forgivable if row < 0 else rows[row, 2]
                 if left - weights[SHAPE] * shape_penalty(WARP_GAIN * max(closest - 0.05, 0)) <= needed:
                     continue

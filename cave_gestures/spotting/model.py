@@ -10,7 +10,7 @@ from .templates import Templates, build_templates
 from .trail import Moment
 from .trimming import Movement
 
-BACKGROUND_MARGIN = 1.5  # log-odds by which ordinary movement must fall short
+BACKGROUND_MARGIN = 2.5  # log-odds by which ordinary movement must fall short
 MOST_TIGHTENING = 7.0  # so that a gesture still works when it slipped into the background recording
 
 

@@ -12,7 +12,7 @@ from .matching import Match, Matcher
 from .model import Model
 from .progress import Progress, UnderWay
 from .referee import Referee
-from .scoring import BOBS, BUSY, OTHER_MOVES, OTHER_RAISED
+from .scoring import BOBS, BUSY, OTHER_MOVES, OTHER_RAISED, SLOW, SMALL
 from .trail import Trail
 
 NEAR_ODDS = -9.0  # anything less likely is not even a near miss
@@ -116,13 +116,17 @@ class Spotter:
     def _note_miss(self, match: Match, rival: Match | None) -> None:
         if rival is not None:
             self.near_miss = reports.near_miss(self._name(match), match, "too like another", self._name(rival))
-        elif match.odds > NEAR_ODDS and (
-            self._missed is None or match.rank > self._missed.rank or match.start > self._missed.end
-        ):
+        elif self._is_nearer(match):
             self.near_miss = reports.near_miss(self._name(match), match)
         else:
             return
         self._missed = match
+
+    def _is_nearer(self, match: Match) -> bool:
+        """Than the last near miss, if that was part of the same movement."""
+        if match.odds + match.cost(SMALL, SLOW) <= NEAR_ODDS:
+            return False
+        return self._missed is None or match.start > self._missed.end or match.rank > self._missed.rank
 
     def _name(self, match: Match) -> str:
         return self.model.names[match.gesture]

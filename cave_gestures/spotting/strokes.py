@@ -15,14 +15,19 @@ STEPS, BAND, TOLL = 32, 6, 0.02
 # A step of a shape is six positions, six directions and a speed, padded to a width that the processor likes.
 DIRECTION, SPEED, WIDTH = 6, 12, 16
 POSITION_WEIGHT, DIRECTION_WEIGHT, SPEED_WEIGHT = 0.75, 0.85, 0.65
+WIND_UP = 0.5  # of the stroke's length
 STIFFNESS = 8.0  # against turning; two shapes that agree sum to 18
 LOOK_BACK, LOOK_AHEAD = 0.4, 0.1  # seconds
 
-# The facts. PLACE and BESIDE are the mean positions of this hand and the other; LAST is where the hands end, and
-# ASPECT the log of the shape's extent along each axis.
-START, END, LENGTH, SIZE, DURATION, PLACE, BESIDE = 0, 1, 2, 3, 4, 5, 8
-OTHER_HAND, NARROWEST, BOB, BUSY_BEFORE, MOMENTUM, HANDS_APART, LOWEST, LAST = range(11, 19)
-ASPECT, FACTS = 24, 30
+# The facts, by their place in an array.
+START, END, LENGTH, SIZE, DURATION = range(5)
+PLACE, BESIDE = 5, 8  # three each: the mean position of this hand, or the right, and of the other
+OTHER_HAND = 11  # how much it moves, against this one
+NARROWEST, HANDS_APART = 12, 13  # the least gap across from the left hand to the right, and their mean distance
+BOB, LOWEST = 14, 15  # the trunk's range in height, and the hand's lowest point
+BUSY_BEFORE, MOMENTUM = 16, 17  # unexplained travel before it, over its length; speed going in, over its own
+LAST, ASPECT, HEADING = 18, 24, 30  # six each: where it ends, the log of its extents, and displacement over length
+FACTS = 36
 
 
 class Stroke(NamedTuple):
@@ -114,28 +119,36 @@ def describe(
             facts[OTHER_HAND] += stops[other + axis].var()
         facts[OTHER_HAND] = math.sqrt(facts[OTHER_HAND]) / facts[SIZE]
 
-    travelled, unexplained = _adjoining(samples, count, channel, facts[START], -LOOK_BACK, stops[:, :2])
-    facts[BUSY_BEFORE] = unexplained / length
-    travelled, _ = _adjoining(samples, count, channel, facts[START], -LOOK_AHEAD, stops[:, :2])
-    facts[MOMENTUM] = travelled / LOOK_AHEAD * duration / length
+    for axis in range(width):
+        facts[HEADING + axis] = (stops[first + axis, -1] - stops[first + axis, 0]) / length / hands
+    facts[BUSY_BEFORE] = _adjoining(samples, count, channel, facts, -LOOK_BACK, stops[:, :2])[1] / length
+    facts[MOMENTUM] = (
+        _adjoining(samples, count, channel, facts, -LOOK_AHEAD, stops[:, :2])[0] / LOOK_AHEAD * duration / length
+    )
 
 
 @compiled
 def _adjoining(
-    samples: Array, count: int, channel: int, time: float, seconds: float, ends: Array
+    samples: Array, count: int, channel: int, facts: Array, seconds: float, ends: Array
 ) -> tuple[float, float]:
-    """The travel just before or after a moment, and the part of it that is not the arm being raised or lowered."""
+    """The travel just before or after a stroke, and the part of it that nothing explains.
+
+    Raising and lowering the arm is expected, and so is a short wind-up or recoil against the stroke's direction.
+    """
+    time = facts[START] if seconds < 0 else facts[END]
     resample(samples, count, TIME, min(time, time + seconds), max(time, time + seconds), ends)
     first, width = hand_rows(channel)
-    travelled, lift = ends[TRAVEL + channel, 1] - ends[TRAVEL + channel, 0], 0.0
+    travelled, lift, against = ends[TRAVEL + channel, 1] - ends[TRAVEL + channel, 0], 0.0, 0.0
     for height in range(first + 2, first + width, 3):
         lift += max((ends[height, 0] - ends[height, 1]) * np.sign(seconds), 0.0) * 3 / width
-    return travelled, max(travelled - 1.3 * lift, 0.0)
+    for axis in range(width):
+        against += (ends[first + axis, 0] - ends[first + axis, 1]) * facts[HEADING + axis]
+    return travelled, max(travelled - max(1.3 * lift, min(against, WIND_UP * facts[LENGTH])), 0.0)
 
 
 @compiled
 def follow_through(samples: Array, count: int, channel: int, facts: Array) -> tuple[float, float]:
-    """How fast the hand went on after a stroke, as a share of the stroke's speed: in all, and other than downward."""
-    travelled, unexplained = _adjoining(samples, count, channel, facts[END], LOOK_AHEAD, np.empty((ROOM_HANDS, 2)))
+    """How fast the hand went on after a stroke, as a share of the stroke's speed: in all, and unexplained."""
+    travelled, unexplained = _adjoining(samples, count, channel, facts, LOOK_AHEAD, np.empty((ROOM_HANDS, 2)))
     expected = LOOK_AHEAD * facts[LENGTH] / facts[DURATION]
     return travelled / expected, unexplained / expected

@@ -65,6 +65,11 @@ def test_swipes_in_succession_fire_and_the_way_back_does_not(starter):
     assert [name for name, _ in gestures(starter, body(path))] == ["swipe-left"] * 3
 
 
+@pytest.mark.parametrize("path", [((0.15, 0.38, 0.1), RIGHT, LEFT), (RIGHT, LEFT, RIGHT)])
+def test_a_swipe_may_have_a_wind_up_or_a_recoil(starter, path):
+    assert gestures(starter, body(strokes(*path))) == [("swipe-left", "right")]
+
+
 def test_the_event_describes_the_movement_in_the_room(starter):
     (event,) = [e for e in events(starter, performance("swipe-left", place=(1, 2), heading=90)) if e.kind == "gesture"]
     assert event.direction[1] < -0.9  # facing -X, the left is -Y

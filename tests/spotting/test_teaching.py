@@ -94,9 +94,10 @@ def test_the_same_take_twice_changes_nothing(library):
 
 
 def test_background_silences_a_lookalike_and_leaves_the_gesture(library):
-    lookalike = (A, B, (0.1, 0.4, -0.02), (0.45, 0.4, -0.08))
+    lookalike = (A, B, (0.22, 0.4, 0.02), (0.45, 0.4, -0.15))
     assert gestures(teach(library, zed=ZED), from_rest(lookalike)) == [("zed", "right")]
-    library.add_background(recording(from_rest(lookalike, 3)))
+    for seed in range(3):
+        library.add_background(recording(from_rest(lookalike, seed)))
     assert gestures(library.train(), from_rest(lookalike)) == []
     assert gestures(library.train(), from_rest(ZED)) == [("zed", "right")]
 

@@ -48,7 +48,14 @@ LIMITS: dict[str, tuple[float, float]] = {
     "low": (0, 18),
     "bob": (0, 45),
 }
-LIMITS |= {"runs_on": (6, 18), "shape": (4.5, 12), "variant": (-3.5, 0), "slight": (0, 9), "height": (0, 10), "busy_before": (2, 20)}
+LIMITS |= {
+    "runs_on": (6, 18),
+    "shape": (4.5, 12),
+    "variant": (-3.5, 0),
+    "slight": (0, 9),
+    "height": (0, 10),
+    "busy_before": (2, 20),
+}
 FLOOR = -12.0
 MISS_COST = 2.0  # against one false event, which has far more chances to happen
 INSIDE_ANOTHER = 0.5  # a wrong match inside a taught gesture often loses to the right one
