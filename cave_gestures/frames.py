@@ -1,8 +1,11 @@
 """What a source delivers and the pipeline consumes."""
 
+import math
+
 import msgspec
 import numpy as np
 
+from .errors import RecordingError
 from .geometry import Array, Point, Pose
 
 JOINTS = ("head", "left_shoulder", "left_elbow", "left_hand", "right_shoulder", "right_elbow", "right_hand")
@@ -30,6 +33,12 @@ class Camera(msgspec.Struct, frozen=True):
     cy: float
     mirrored: bool
     pose: Pose | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.fx > 0 and self.fy > 0 and math.isfinite(self.fx + self.fy + self.cx + self.cy)):
+            raise RecordingError(
+                f"intrinsics must be finite, with fx and fy above 0, not {self.fx, self.fy, self.cx, self.cy}"
+            )
 
 
 class Frame(msgspec.Struct, frozen=True):

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from .tracking.tracker import BodyTracker
 
 
+ABSURD_DISTANCE = 1e4  # metres; a joint beyond it, or with a NaN, was not really seen
+
+
 class Sighting(NamedTuple):
     """A frame once it has been tracked."""
 
@@ -84,5 +87,5 @@ class Pipeline:
 
 
 def _without_gaps(person: Person) -> Person:
-    known = {name: at for name, at in person.joints.items() if math.isfinite(at[0] + at[1] + at[2])}
+    known = {name: at for name, at in person.joints.items() if math.hypot(*at) < ABSURD_DISTANCE}
     return person if len(known) == len(person.joints) else replace(person, joints=known)

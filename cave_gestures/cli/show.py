@@ -25,14 +25,13 @@ log = logging.getLogger("cave_gestures")
 AFTER_DRAWING = 60  # a task's sort
 SLOW_START_SECONDS = 8.0
 OFFSCREEN_RATE = 30
-QUIET = "audio-library-name null\nprint-pipe-types false\nnotify-level-device fatal"
+NO_COMPLAINTS = "\n".join(f"notify-level-{name} fatal" for name in ("x11display", "egldisplay", "device"))
+QUIET = f"{NO_COMPLAINTS}\naudio-library-name null\nprint-pipe-types false"
 
 
 def _working_renderer(*choices: str) -> str | None:
     """Each choice is a value for `load-display`: a module, and optionally one of its pipes."""
-    hush = load_prc_file_data(
-        "", "\n".join(f"notify-level-{name} fatal" for name in ("display", "x11display", "egldisplay"))
-    )
+    hush = load_prc_file_data("", f"{NO_COMPLAINTS}\nnotify-level-display fatal")
     selection = GraphicsPipeSelection.get_global_ptr()
 
     def works(choice: str) -> bool:
@@ -106,6 +105,8 @@ class Show:
             if self._launched and not cave.gestures.started and now - self._launched > SLOW_START_SECONDS:
                 self._launched = None
                 log.warning("still starting; the first start compiles the tracker, which takes about half a minute")
+            if self.offscreen and not cave.gestures.started:
+                time.sleep(0.2)  # nobody is watching, and a software renderer would starve the compiler
         if self._began is None and (cave is None or cave.gestures.started):
             self._began = now
         if self.seconds is None:

@@ -57,8 +57,8 @@ class Recording:
         seconds = _checked_times(times)
         if len(depth_mm) != len(seconds):
             raise RecordingError(f"there are {len(seconds)} times and {len(depth_mm)} depth images")
-        if len(intrinsics) != 4 or not np.isfinite(intrinsics).all() or min(intrinsics[:2]) <= 0:
-            raise RecordingError(f"intrinsics must be fx, fy, cx, cy with positive focal lengths, not {intrinsics}")
+        if len(intrinsics) != 4:
+            raise RecordingError(f"intrinsics must be fx, fy, cx and cy, not {intrinsics}")
         fx, fy, cx, cy = map(float, intrinsics)
         camera = Camera(fx, fy, cx, cy, bool(mirrored))
         _checked_image(depth_mm[0])

@@ -25,11 +25,9 @@ class Model:
 def train(gestures: Mapping[str, list[Movement]], background: Iterable[Sequence[Moment]] = ()) -> Model:
     templates = build_templates(gestures)
     closest = np.full(len(templates.odds), -BACKGROUND_MARGIN)
-    apart = templates._replace(group=np.arange(len(closest)))  # so that no template hides behind a sibling
+    apart = templates._replace(group=np.arange(len(closest))).frozen()  # so that no template hides behind a sibling
     for moments in background:
         for match in all_matches(apart, moments, -BACKGROUND_MARGIN):
             closest[match.template] = max(closest[match.template], match.odds)
     templates = templates._replace(odds=templates.odds - np.minimum(closest + BACKGROUND_MARGIN, MOST_TIGHTENING))
-    for array in templates:
-        array.flags.writeable = False
-    return Model(tuple(gestures), templates)
+    return Model(tuple(gestures), templates.frozen())

@@ -10,17 +10,32 @@ from .strokes import DIRECTION, HANDS_APART
 from .templates import Templates
 from .trail import BOTH
 
-SAME_PERFORMANCE = 0.2  # overlap
-UNSETTLED_DOUBT = 3.0  # what a match is expected to lose when it is settled
+SAME_PERFORMANCE = 0.2  # an overlap above this
+UNSETTLED_DOUBT = 3.0  # the log-odds that a match is expected to lose when it is settled
 TIE = 0.3  # log-odds
+
 # A gesture waits while it looks like the start of a longer one.
-LONGEST_WAIT, STILL_GOING, WORTH_WAITING_FOR, WAIT_MARGIN = 1.5, 0.2, -2.0, 3.5
-PLAIN, LONGER = 0.65, 0.8
+LONGEST_WAIT, STILL_GOING = 1.5, 0.2  # seconds in all, and since the longer one last matched
+WORTH_WAITING_FOR, WAIT_MARGIN = -2.0, 3.5  # the longer one's least odds, and how far they may trail
+LONGER = 0.8  # its least length so far, as a share of the finished one's
+PLAIN = 0.65  # a stroke straighter than this begins many gestures, and waits more readily
+
 # A gesture may follow another closely, but a hand that turns straight back is only returning.
 RETURN_SECONDS, SUCCESSION_SECONDS = 0.25, 1.5
-ALONG, TO_AND_FRO, REPEAT_ODDS = 3.0, 0.45, -1.0
+ALONG = 3.0  # see `_agreement`
+TO_AND_FRO = 0.45  # a gesture less straight than this can go on and on, like a wave
+REPEAT_ODDS = -1.0
+
 # Two hands that stay apart may each make a gesture.
 DUET_ODDS, DUET_APART, DUET_SECONDS = 3.0, 0.3, 0.6
+
+
+def _is_tie(a: Match, b: Match) -> bool:
+    return a.gesture != b.gesture and b.settled and 0.8 < b.length / a.length < 1.25 and abs(a.rank - b.rank) < TIE
+
+
+def _passes_in_a_duet(match: Match) -> bool:
+    return match.odds + match.cost(OTHER_MOVES, OTHER_RAISED) > DUET_ODDS
 
 
 class Referee:
@@ -79,15 +94,7 @@ class Referee:
             passing = [match for match in passing[1:] if match not in rivals]
             if not best.settled or self._may_grow(best, time):
                 continue
-            tied = (
-                m
-                for m in rivals
-                if m.gesture != best.gesture
-                and m.settled
-                and 0.8 < m.length / best.length < 1.25
-                and abs(best.rank - m.rank) < TIE
-            )
-            if (rival := next(tied, None)) is None:
+            if (rival := next((match for match in rivals if _is_tie(best, match)), None)) is None:
                 chosen.append(best)
             else:
                 self._on_miss(best, rival)
@@ -115,7 +122,7 @@ class Referee:
         def in_duet(match: Match) -> bool:
             if match.channel == BOTH or match.share < 0.5 or match.facts[HANDS_APART] < DUET_APART:
                 return False
-            return (match.settled or match.share < 1) and match.odds + match.cost(OTHER_MOVES, OTHER_RAISED) > DUET_ODDS
+            return (match.settled or match.share < 1) and _passes_in_a_duet(match)
 
         hindered = [match for match in self.waiting if match.odds <= 0 and in_duet(match)]
         if hindered:
@@ -128,7 +135,7 @@ class Referee:
         def may_pass(match: Match) -> bool:
             if not match.settled or match.odds > 0:
                 return True
-            return time - match.end < DUET_SECONDS and match.odds + match.cost(OTHER_MOVES, OTHER_RAISED) > DUET_ODDS
+            return time - match.end < DUET_SECONDS and _passes_in_a_duet(match)
 
         closest, kept = None, []
         for match in self.waiting:

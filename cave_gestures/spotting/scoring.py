@@ -44,18 +44,18 @@ PENALTIES = (
     ("low", 0.0, 11.9, 0.0, "too low"),
     ("dips", 0.0, 0.0, 25.3, "too low"),
     ("ending", 0.0, 0.8, 19.6, "wrong place"),
-    ("gap", 0.0, 13.3, 9.0, "wrong place"),
+    ("gap", 0.0, 0.0, 9.0, "wrong place"),
     ("bob", 39.5, 45.0, 45.0, "body moving"),
-    ("other_moves", 0.0, 8.7, 5.2, "other hand moving"),
-    ("other_raised", 9.7, 5.6, 4.8, "other hand moving"),
+    ("other_moves", 0.0, 8.7, 0.0, "other hand moving"),
+    ("other_raised", 9.7, 5.6, 0.0, "other hand moving"),
     ("busy_before", 2.0, 10.1, 20.0, "part of another movement"),
     ("runs_on", 16.3, 11.0, 6.0, "part of another movement"),
     ("wanders_on", 0.7, 9.4, 0.6, "part of another movement"),
 )
-SHAPE, ENDS, TILT, PROPORTIONS, SMALL, LARGE, SLOW, SLIGHT, FAST, ASIDE, REACH, HEIGHT, LOW, DIPS, ENDING, GAP, BOBS = (
-    range(17)
-)
-OTHER_MOVES, OTHER_RAISED, BUSY, RUNS_ON, WANDERS_ON, COUNT = range(17, 23)
+# Their places in an array, in the same order.
+SHAPE, ENDS, TILT, PROPORTIONS, SMALL, LARGE, SLOW, SLIGHT, FAST = range(9)
+ASIDE, REACH, HEIGHT, LOW, DIPS, ENDING, GAP, BOBS = range(9, 17)
+OTHER_MOVES, OTHER_RAISED, BUSY, RUNS_ON, WANDERS_ON = range(17, COUNT := len(PENALTIES))
 
 # What a template starts from, before penalties: the sum of its traits by these weights.
 TRAITS = {
@@ -68,7 +68,6 @@ TRAITS = {
     "gist": -0.9,
     "mean": -2.0,
     "two_handed": 7.3,
-    "anchored": 0.0,
     "with_raise": 1.0,
     "whole": -11.3,
     "variant": -3.5,

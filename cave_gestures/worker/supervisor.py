@@ -63,6 +63,8 @@ class Supervisor:
             if errors == MOST_ERRORS:
                 self.reports.append(m.Failed(f"the worker failed {errors} times in a row; its errors are above"))
                 return
+            while not self._requests.empty():  # these are about to be reported as failed, so must not run later
+                self._requests.get()
             self.reports.append(m.Stopped(f"the worker crashed or hung (exit code {code}), and is starting again"))
             if self._closing.wait(delay):
                 return

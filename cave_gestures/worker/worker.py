@@ -13,6 +13,7 @@ from ..frames import TRACKER_NAME, Frame
 from ..library.library import GestureLibrary
 from ..pipeline import Pipeline, Sighting
 from ..recording import Header, Recording
+from ..room import Room
 from ..sources import open_source
 from ..sources.simulator.simulator import Simulator
 from . import messages as m
@@ -24,7 +25,7 @@ RETRY_BEATS = 3
 
 class Worker:
     def __init__(self, settings: m.Settings, report: Callable[[m.Message], None]) -> None:
-        self._report, self._room = report, settings.room
+        self._report = report
         self._source = open_source(settings.source, settings.room)
         self._pipeline = Pipeline(room=settings.room)
         self._library = GestureLibrary.open(settings.library)
@@ -53,8 +54,9 @@ class Worker:
 
     def _warm_up(self) -> None:
         """Compiles or loads everything now, and not in the middle of the first gesture."""
-        pipeline = Pipeline(self._pipeline.model, self._room)
-        for frame in islice(Simulator(self._room, real_time=False).frames(), 55):
+        room = Room.load("desktop")  # the user's own room may keep the simulated person out of view
+        pipeline = Pipeline(self._pipeline.model, room)
+        for frame in islice(Simulator(room, real_time=False).frames(), 55):
             pipeline.push(frame)
 
     def _track(self, frame: Frame) -> None:

@@ -101,6 +101,20 @@ def test_the_scene_chooses_gestures_mutes_and_selects(base, start, until):
     assert heard[2:] == ["select", "deselect"]
 
 
+def test_push_to_gesture_follows_the_button(start, until):
+    cave, heard = start()
+    cave.gestures.push_to_gesture = True
+    cave.gestures.ask(Steer(Steering()))
+    until(lambda: cave.operator)
+    cave.gestures.select(True)
+    cave.gestures.ask(Perform("triangle", "right"))
+    until(lambda: cave.right_hand.get_z() > 1.6)
+    until(lambda: cave.right_hand.get_z() < 1.0)
+    cave.gestures.select(False)
+    until(lambda: "triangle" in heard)
+    assert heard[-2:] == ["deselect", "triangle"]
+
+
 def test_a_gesture_is_recorded_trained_and_swapped_in_while_running(library, start, until):
     cave, heard = start(library=library.path)
     cave.gestures.ask(Steer(Steering()))

@@ -148,7 +148,7 @@ def test_push_to_gesture_hears_only_what_the_button_marks(starter):
 
 def test_a_broken_stream_is_survived(starter):
     pipeline, frames = Pipeline(starter), list(recording(performance("triangle")))
-    nonsense = (Person(1, {"right_hand": (np.nan, 0, 0), "head": (np.inf, 0, 0)}),)
+    nonsense = (Person(1, {"right_hand": (np.nan, 0, 0), "left_hand": (1e200, 0, 0), "head": (np.inf, 0, 0)}),)
     broken = [*frames[:40], frames[39], Frame(np.nan, people=frames[0].people), Frame(1.4, people=nonsense), Frame(1.5)]
     broken += [msgspec.structs.replace(frame, time=frame.time - 50) for frame in frames]
     assert [e.name for frame in broken for e in pipeline.push(frame) if e.kind == "gesture"] == ["triangle"]

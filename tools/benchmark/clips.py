@@ -9,6 +9,7 @@ import numpy as np
 
 from cave_gestures import Recording
 from cave_gestures.geometry import Array
+from cave_gestures.recording.images import KINECTS
 
 
 class Mark(NamedTuple):
@@ -27,9 +28,14 @@ class Clip:
     subject: str
     trial: int
     marks: tuple[Mark, ...] = ()
+    depth_file: Path | None = None  # if it is set, the product gets the images and never the joints
 
     def recording(self) -> Recording:
-        return Recording.from_joints(self.times, self.joints)
+        if self.depth_file is None:
+            return Recording.from_joints(self.times, self.joints)
+        images = np.load(self.depth_file)["depth"]
+        held = images[np.arange(len(self.times)).clip(max=len(images) - 1)]
+        return Recording.from_depth(self.times, held, intrinsics=KINECTS[240, 320], mirrored=True)
 
     def frames(self, keep: Array | slice) -> "Clip":
         return replace(self, times=self.times[keep], joints={name: path[keep] for name, path in self.joints.items()})
@@ -54,6 +60,22 @@ def read(data: Path, name: str) -> list[Clip]:
         clips.append(
             Clip(times, joints, str(file["label"][n]), str(file["subject"][n]), int(file["trial"][n]), tuple(marks))
         )
+    return clips
+
+
+@cache
+def read_depth(data: Path) -> list[Clip]:
+    """UTD-MHAD's depth clips, with the Kinect SDK's joints for reference."""
+    clips = []
+    for file in sorted((data / "utd_depth").glob("*.npz")):
+        skeleton, (label, subject, trial) = np.load(file)["skeleton"], file.stem.split("-")
+        joints = {
+            "head": skeleton[:, 0],
+            "hips": skeleton[:, 3],
+            "left_hand": skeleton[:, 7],
+            "right_hand": skeleton[:, 11],
+        }
+        clips.append(Clip(np.arange(len(skeleton)) / 30, joints, label, subject, int(trial), depth_file=file))
     return clips
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import changes
 from .changes import Change
-from .clips import Clip, as_stream, read
+from .clips import Clip, as_stream, read, read_depth
 
 TAUGHT = (
     *("swipe_left", "swipe_right", "wave", "clap", "push"),
@@ -51,7 +51,7 @@ def own(
     ]
 
 
-def _draw(pool: list[Clip], labels: list[str], count: int, rng: np.random.Generator) -> list[Clip]:
+def draw(pool: list[Clip], labels: list[str], count: int, rng: np.random.Generator) -> list[Clip]:
     pools = [[clip for clip in pool if clip.label == label] for label in labels]
     return [each[n] for each in pools for n in rng.permutation(len(each))[:count]]
 
@@ -59,10 +59,21 @@ def _draw(pool: list[Clip], labels: list[str], count: int, rng: np.random.Genera
 def other(data: Path, takes: int = 3, draws: int = 5) -> list[Lesson]:
     rng, clips = np.random.default_rng(0), read(data, "utd")
     return [
-        Lesson(_draw([clip for clip in clips if clip.subject != streams[0].subject], list(TAUGHT), takes, rng), streams)
+        Lesson(draw([clip for clip in clips if clip.subject != streams[0].subject], list(TAUGHT), takes, rng), streams)
         for _, streams in own(data)
         for _ in range(draws)
     ]
+
+
+def depth(data: Path, by_others: bool) -> list[Lesson]:
+    """As `own` and `other`, from images alone, on the people whom the tracker never saw."""
+    rng, everyone, lessons = np.random.default_rng(0), read_depth(data), []
+    for clips in _by_subject([clip for clip in everyone if clip.subject in HELD_OUT]):
+        others = [clip for clip in everyone if clip.subject != clips[0].subject]
+        first_two = [clip for clip in clips if clip.label in TAUGHT and clip.trial <= 2]
+        for takes in [draw(others, list(TAUGHT), 3, rng) for _ in range(5)] if by_others else [first_two]:
+            lessons.append(Lesson(takes, [as_stream(clip) for clip in clips if clip.trial > 2]))
+    return lessons
 
 
 def fewer_joints(data: Path, *names: str, taught: tuple[str, ...] = TAUGHT) -> list[Lesson]:
@@ -99,7 +110,7 @@ def mouse(data: Path) -> list[Lesson]:
 def sfinge(data: Path) -> list[Lesson]:
     rng, takes = np.random.default_rng(0), read(data, "sfinge_takes")
     streams, labels = list(map(as_stream, read(data, "sfinge_streams"))), sorted({take.label for take in takes})
-    return [Lesson(_draw(takes, labels, 3, rng), streams) for _ in range(5)]
+    return [Lesson(draw(takes, labels, 3, rng), streams) for _ in range(5)]
 
 
 def starter(data: Path, change: Change = changes.unchanged) -> list[Lesson]:
@@ -126,6 +137,8 @@ PROTOCOLS: dict[str, Callable[[Path], list[Lesson]]] = {
     "talk": lambda data: [Lesson(takes, read(data, "talk")) for takes, _ in three_joints(data)],
     "mouse": mouse,
     "sfinge": sfinge,
+    "depth-own": lambda data: depth(data, by_others=False),
+    "depth-other": lambda data: depth(data, by_others=True),
     "starter": starter,
     "starter-arm-up": lambda data: starter(data, changes.arm_up),
     "starter-talk": lambda data: [Lesson(None, read(data, "talk"))],
