@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import msgspec
 from direct.task.TaskManagerGlobal import taskMgr
-from panda3d.core import AsyncTask, GraphicsPipeSelection, load_prc_file_data, unload_prc_file
+from panda3d.core import AsyncTask, GraphicsPipe, GraphicsPipeSelection, load_prc_file_data, unload_prc_file
 
 from ..display import window_sizes
 from ..engine import launch
@@ -36,7 +36,7 @@ def _working_renderer(*choices: str) -> str | None:
 
     def works(choice: str) -> bool:
         module, _, kind = choice.partition(" ")
-        pipe = selection.make_module_pipe(module)
+        pipe: GraphicsPipe | None = selection.make_module_pipe(module)
         if kind:
             pipe = next((selection.make_pipe(each) for each in selection.pipe_types if each.name == kind), None)
         return pipe is not None and pipe.is_valid()
