@@ -6,10 +6,11 @@ from .compiled import Array, compiled
 
 
 @compiled
-def warp(a: Array, b: Array, band: int, toll: float, row: Array) -> float:
+def warp(a: Array, b: Array, band: int, toll: float, limit: float, row: Array) -> float:
     """Mean squared distance along the best alignment of two (steps, features) float32 arrays.
 
     The alignment strays at most `band` steps from the diagonal, and pays `toll` for each step that it stretches.
+    It gives up, and returns infinity, once the distance is sure to pass `limit`.
     `row` is float32 scratch space for steps + 1 values.
     """
     steps, far, stretch = len(a), np.float32(np.inf), np.float32(toll)
@@ -17,12 +18,14 @@ def warp(a: Array, b: Array, band: int, toll: float, row: Array) -> float:
     row[0] = 0
     for i in range(steps):
         first = max(i - band, 0)
-        diagonal, left = row[first], far
+        diagonal, left, least = row[first], far, far
         row[first] = far
         for j in range(first, min(i + band + 1, steps)):
             cost = np.float32(0)
             for k in range(a.shape[1]):
                 cost += (a[i, k] - b[j, k]) ** 2
             left = min(diagonal + cost, min(row[j + 1], left) + stretch) + cost
-            diagonal, row[j + 1] = row[j + 1], left
+            diagonal, row[j + 1], least = row[j + 1], left, min(least, left)
+        if least > 2 * steps * limit:
+            return np.inf
     return float(row[steps]) / (2 * steps)

@@ -25,6 +25,7 @@ from .scoring import (
     WANDERS_ON,
     compare_facts,
     ends_penalty,
+    shape_allowed,
     shape_penalty,
 )
 from .strokes import BAND, DIRECTION, DURATION, FACTS, LENGTH, SIZE, STEPS, TOLL, WIDTH, align, describe
@@ -204,8 +205,10 @@ def _search(
                 if left - weights[SHAPE] * shape_penalty(WARP_GAIN * max(closest - 0.05, 0)) <= needed:
                     continue
                 penalties[TILT] = align(seen_shapes[rung], shapes[template], turned) ** 2
-                penalties[SHAPE] = shape_penalty(warp(turned, shapes[template], BAND, TOLL, scratch))
-                left -= weights[SHAPE] * penalties[SHAPE] + weights[TILT] * penalties[TILT]
+                left -= weights[TILT] * penalties[TILT]
+                limit = shape_allowed((left - needed) / weights[SHAPE])
+                penalties[SHAPE] = shape_penalty(warp(turned, shapes[template], BAND, TOLL, limit, scratch))
+                left -= weights[SHAPE] * penalties[SHAPE]
                 if left > needed:
                     if row < 0:
                         row = row_of[groups[template]] = found

@@ -92,6 +92,12 @@ def shape_penalty(distance: float) -> float:
 
 
 @compiled
+def shape_allowed(penalty: float) -> float:
+    """The inverse of `shape_penalty`."""
+    return CLOSEST_SHAPE * math.expm1(penalty)
+
+
+@compiled
 def ends_penalty(seen: Array, taught: Array) -> float:
     """Warping hides a stroke that stops short. How far its end lies from its start does not."""
     apart = 0.0

@@ -42,7 +42,7 @@ def stroke(trail: Trail, channel: int, start: float, end: float) -> Stroke:
 
 
 def shape_distance(a: Stroke, b: Stroke) -> float:
-    return warp(a.shape, b.shape, BAND, TOLL, np.empty(STEPS + 1, np.float32))
+    return warp(a.shape, b.shape, BAND, TOLL, math.inf, np.empty(STEPS + 1, np.float32))
 
 
 @compiled
