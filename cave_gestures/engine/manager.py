@@ -167,8 +167,8 @@ class GestureManager:
                 self.near_miss = near_miss
             case m.Reply(number, error) if reply := self._replies.pop(number, None):
                 reply.set_result(None) if error is None else reply.set_exception(CaveError(error))
-            case m.Trained(library, names):
-                if self.started or names != self.names:
+            case m.Trained(library, names, on_request):
+                if on_request or names != self.names:
                     self._events.append(status("library-changed", now))
                 self._library, self.names = library, names
             case m.NoFrames(None):

@@ -80,6 +80,7 @@ class Recognised(Message, frozen=True):
 class Trained(Message, frozen=True):
     library: str
     names: tuple[str, ...]
+    on_request: bool  # and not because a worker has started
 
 
 class NoFrames(Message, frozen=True):

@@ -33,7 +33,7 @@ class Worker:
         self._sightings = SimpleQueue[Sighting]()
         self._take: list[Frame] | None = None
         self._tracked_by = ""
-        self._train(settings.library)
+        self._train(settings.library, on_request=False)
 
     def run(self, requests: SimpleQueue[m.Request]) -> None:
         self._warm_up()
@@ -129,8 +129,8 @@ class Worker:
         else:
             self._library.add_take(name, take)
 
-    def _train(self, name: str) -> None:
+    def _train(self, name: str, on_request: bool = True) -> None:
         library = GestureLibrary.open(name)
         model = library.train() if library.names else None
         self._library, self._pipeline.model = library, model
-        self._report(m.Trained(name, model.names if model else ()))
+        self._report(m.Trained(name, model.names if model else (), on_request))

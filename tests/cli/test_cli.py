@@ -118,7 +118,7 @@ def test_what_is_recorded_replays_in_place(cli, tmp_path, joints):
 
 
 def test_csv_is_imported_and_a_near_miss_explained(cli, tmp_path):
-    for name, size in (("take", 1), ("small", 0.42)):
+    for name, size in (("take", 1), ("small", 0.33)):
         times, joints = performance("swipe-left", style=Style(size=size))
         header = ",".join(["time", *(f"{joint}_{axis}" for joint in joints for axis in "xyz")])
         np.savetxt(
