@@ -101,7 +101,7 @@ def test_real_windows_show_both_walls_and_keys_make_the_person_gesture(virtual_s
     with subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True) as demo:
         assert "operator-entered" in demo.stdout.readline()
         xdotool("mousemove", "300", "300", "sleep", "0.2", "key", "shift+4")
-        first = demo.stdout.readline()
+        first = next(line for line in demo.stdout if "circle-cw" in line)  # left alone, it would be right-handed
         xdotool("key", "Escape")
         demo.communicate()
     assert first.startswith("gesture-circle-cw  left") and demo.returncode == 0
