@@ -84,11 +84,11 @@ def _split_off_header(rows: list[Row]) -> tuple[list[str] | None, list[Row]]:
                 cells = [f"{name} {unit}" for name, unit in zip_longest(cells, body.pop(0)[1], fillvalue="")]
             if not body:
                 break
-            return cells[-len(body[0][1]) :] if cells[0] == "#" else cells, body  # NumPy begins its header with "#"
+            only_a_mark = cells[0] == "#" and all(len(row) < len(cells) for _, row in body)  # as NumPy writes it
+            return cells[1:] if only_a_mark else cells, body
         if sum(_number(cell) is not None for cell in cells) >= 3:
-            if index and len(rows[index - 1][1]) == len(cells):
-                return rows[index - 1][1], rows[index:]
-            return None, rows[index:]
+            above = rows[index - 1][1] if index else []
+            return above if len(above) == len(cells) else None, [row for row in rows[index:] if not _is_remark(row[1])]
     raise RecordingError("it has no rows of positions")
 
 

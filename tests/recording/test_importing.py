@@ -32,6 +32,8 @@ def table(folder, text, **options):
         (CLEAN.replace("\n", ",\n"), {}),
         ("Session 3, left wall\n\n" + CLEAN.replace("\n", "\n,,,\n\n"), {}),
         (CLEAN.partition("\n")[2], {}),
+        (CLEAN.partition("\n")[2] + "# the end\n", {}),
+        ("#,time,x,y,z,note\n1,0,0.1,0.25,1.5\n2,0.05,-0.2,0.3,1.25,slow\n3,0.1,0.3,0.2,1", {}),
         ("# " + CLEAN.replace(",", " ") + "# the end\n", {}),
         ("t,x,y,z\nms,cm,cm,cm\n0,10,25,150\n50,-20,30,125\n100,30,20,100", {}),
         (
