@@ -137,9 +137,7 @@ class GestureManager:
         if now - self._heard_at > QUIET_SECONDS:
             self._lose("the sensor has gone quiet", now)
         events, self._events = self._events, []
-        delivered = (
-            tuple(event for each in events for event in self._gate.let_through(each, self._controls)) if events else ()
-        )
+        delivered = tuple(event for each in events for event in self._gate.let_through(each, self._controls))
         return Snapshot(
             now, self._viewpoint.at(now), self._seen.people, self._seen.operator, self._selecting, delivered
         )

@@ -12,7 +12,7 @@ from .model import Model
 from .trail import BOTH, HAND_NAMES, ROOM_HANDS, TIME, Trail
 
 PATH_POINTS = 32
-USUAL_SHAPE_PENALTY = math.log(1 + 0.08 / scoring.CLOSEST_SHAPE)
+USUAL_SHAPE = 0.08  # the distance of a good performance, for which the shape is not to blame
 
 
 def event(kind: Kind, model: Model, match: Match, trail: Trail, person: int, progress: float = 1.0) -> GestureEvent:
@@ -57,5 +57,5 @@ def _blame(match: Match) -> str:
     costs = dict.fromkeys((reason for *_, reason in scoring.PENALTIES), 0.0)
     for index, (*_, reason) in enumerate(scoring.PENALTIES):
         costs[reason] += match.cost(index)
-    costs["wrong shape"] -= match.weights[scoring.SHAPE] * USUAL_SHAPE_PENALTY  # which a good performance pays too
+    costs["wrong shape"] -= match.weights[scoring.SHAPE] * scoring.shape_penalty(USUAL_SHAPE)
     return max(costs, key=lambda reason: costs[reason])

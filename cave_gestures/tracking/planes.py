@@ -123,7 +123,6 @@ def _find_planes(grid: Array, angle: float, up: Array) -> Array:
         needed = FLOOR_AREA if (plane[:3] * up).sum() > FLOOR_TILT else WALL_AREA
         if areas[index] < needed / 2 or _support(samples, free, plane, angle)[0] < needed / 2:
             continue
-        own = samples
         for _ in range(2):
             own = samples[free & _on_plane(samples, plane) & ((samples[:, 3:] * plane[:3]).sum(axis=1) > ALIGNED)]
             if len(own):

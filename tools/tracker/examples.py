@@ -8,6 +8,7 @@ from rich.progress import track
 
 from cave_gestures.frames import JOINTS, Camera
 from cave_gestures.geometry import UP, Array, Pose, rotation
+from cave_gestures.recording.images import KINECTS
 from cave_gestures.tracking.blobs import BlobFinder
 from cave_gestures.tracking.portrait import portrait
 
@@ -15,7 +16,7 @@ from . import synthetic
 from .synthetic import Cloud
 
 TRAINING_SUBJECTS = "1234"  # 5 and 6 score the tracker
-UTD_CAMERA = Camera(285.63, 285.63, 160.0, 120.0, mirrored=True)
+UTD_CAMERA = Camera(*KINECTS[240, 320], mirrored=True)
 UTD_JOINTS = [0, 4, 5, 7, 8, 9, 11]
 OTHER_SIDE = [0, 4, 5, 6, 1, 2, 3]
 HANDS = [3, 6]
