@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry import UP, Array, Point, rotation, unit
+from .fingers import SHAPES, WRIST, HandShape, hand_axes, hand_capsules
 
 HANGING: Point = (0.05, 0.06, -0.57)  # a right hand at rest, from its shoulder
 REFERENCE_HEIGHT = 1.75  # lengths here are those of a person this tall, and are scaled to the real height
@@ -36,6 +37,8 @@ class Stance:
     crouch: float = 0.0
     left_foot: Point = (-0.11, 0.0, 0.07)
     right_foot: Point = (0.11, 0.0, 0.07)
+    left_shape: HandShape = SHAPES["relaxed"]
+    right_shape: HandShape = SHAPES["relaxed"]
 
 
 class Figure(NamedTuple):
@@ -52,12 +55,17 @@ def _bend(root: Array, target: Array, upper: float, lower: float, toward: Array)
     return root + along * foot + aside * math.sqrt(max(upper**2 - foot**2, 0)), root + along * reach
 
 
+def _moved(capsules: Array, axes: Array, origin: Array, scale: float = 1.0) -> Array:
+    return np.hstack([capsules[:, :3] @ axes + origin, capsules[:, 3:6] @ axes + origin, capsules[:, 6:] * scale])
+
+
 def figure(build: Build, stance: Stance) -> Figure:
     """The joints and the solid shape of a person, in room coordinates."""
     hips = np.array([0, -0.35 * stance.crouch, 0.93 - stance.crouch])
     trunk = rotation(*stance.lean)
     skull = trunk @ rotation(*stance.nod)
     capsules: list[tuple[float, ...]] = []
+    hands: list[Array] = []
 
     def on_trunk(*offset: float) -> Array:
         return hips + trunk @ offset  # type: ignore[no-any-return]
@@ -77,9 +85,9 @@ def figure(build: Build, stance: Stance) -> Figure:
     if build.skirt:
         add(hips - 0.1 * UP, hips - 0.35 * UP, 0.19 * build.girth)
 
-    for name, side, hand_offset, elbow_out, foot in (
-        ("left", -1, stance.left_hand, stance.elbows_out[0], stance.left_foot),
-        ("right", 1, stance.right_hand, stance.elbows_out[1], stance.right_foot),
+    for name, side, hand_offset, shape, elbow_out, foot in (
+        ("left", -1, stance.left_hand, stance.left_shape, stance.elbows_out[0], stance.left_foot),
+        ("right", 1, stance.right_hand, stance.right_shape, stance.elbows_out[1], stance.right_foot),
     ):
         add(on_trunk(side * 0.06, 0, 0.02), on_trunk(side * 0.07 * build.shoulders, 0, 0.38), 0.105 * build.girth)
         shrug = 0.08 * max(hand_offset[2], 0)
@@ -88,11 +96,12 @@ def figure(build: Build, stance: Stance) -> Figure:
 
         target = shoulder + trunk @ hand_offset
         elbow, hand = _bend(shoulder, target, 0.28, 0.33, trunk @ (side * elbow_out, -0.35, elbow_out - 1.2))
-        forearm = unit(hand - elbow)
+        axes = hand_axes(shape, side, elbow - shoulder, unit(hand - elbow))
+        wrist = hand - WRIST * axes[2]
         add(shoulder, elbow, 0.047 * build.limbs)
-        add(elbow, elbow + 0.12 * forearm, 0.041 * build.limbs)
-        add(elbow, hand, 0.03 * build.limbs)
-        add(hand - 0.025 * forearm, hand + 0.045 * forearm, 0.038)
+        add(elbow, elbow + 0.12 * unit(wrist - elbow), 0.041 * build.limbs)
+        add(elbow, wrist + 0.015 * unit(elbow - wrist), 0.028 * build.limbs)
+        hands.append(_moved(hand_capsules(shape), axes, hand))
         joints |= {f"{name}_shoulder": shoulder, f"{name}_elbow": elbow, f"{name}_hand": hand}
 
         hip = hips + np.array([side * 0.085, 0, -0.03])
@@ -103,6 +112,5 @@ def figure(build: Build, stance: Stance) -> Figure:
 
     scale = build.height / REFERENCE_HEIGHT
     to_room, origin = scale * rotation(stance.heading).T, np.array([*stance.place, 0])
-    solid = np.array(capsules)
-    solid = np.hstack([solid[:, :3] @ to_room + origin, solid[:, 3:6] @ to_room + origin, solid[:, 6:] * scale])
+    solid = _moved(np.vstack([np.array(capsules), *hands]), to_room, origin, scale)
     return Figure({name: at @ to_room + origin for name, at in joints.items()}, solid)
