@@ -1,0 +1,1 @@
+"""Compares recognisers on a library or a data set."""

@@ -1,0 +1,46 @@
+"""Finds out what kind of input it has been given, and reads it."""
+
+from pathlib import Path
+from typing import get_args
+
+from ..events import GestureType
+from ..library.folder import SETTINGS
+from ..library.library import GestureLibrary
+from ..library.location import find_library
+from .archives import MSR_FILES, read_msr, read_npz
+from .dataset import Dataset, EvaluationError, Take
+from .folders import ReadOptions, Track, read_folder
+
+
+def read_dataset(source: str | Path, options: ReadOptions | None = None, track: Track[Path] = iter) -> Dataset:
+    """`source` is a library's name or folder, an .npz file, MSRGesture3D's folder, or folders of takes by class."""
+    options = options or ReadOptions()
+    try:
+        dataset = _read(find_library(source), options, track)
+        if options.type not in (None, dataset.type):
+            raise EvaluationError(f"it holds {dataset.type}s, not {options.type}s")
+    except (OSError, EvaluationError) as error:
+        raise EvaluationError(f"cannot evaluate {source}: {error}") from error
+    return dataset
+
+
+def _read(path: Path, options: ReadOptions, track: Track[Path]) -> Dataset:
+    if not path.exists():
+        raise EvaluationError("there is no such file, folder or library")
+    if (path / SETTINGS).exists():
+        return _read_library(GestureLibrary.open(path), options.type)
+    if path.is_dir():
+        msr = sorted(path.glob(MSR_FILES))
+        return read_msr("MSRGesture3D", track(msr)) if msr else read_folder(path, options, track)
+    if path.suffix.lower() != ".npz":
+        raise EvaluationError("a data set is a folder or an .npz file")
+    return read_npz(path, options.joint)
+
+
+def _read_library(library: GestureLibrary, wanted: GestureType | None) -> Dataset:
+    """Unless a type is wanted, the one with most gestures."""
+    examples = {type: library.examples(type) for type in ((wanted,) if wanted else get_args(GestureType))}
+    type = max(examples, key=lambda type: len({example.name for example in examples[type]}))
+    notes = [f"It also has {other}s; see --type." for other, found in examples.items() if found and other != type]
+    takes = (Take(f"{each.name}, take {each.take}", each.name, None, each.sample) for each in examples[type])
+    return Dataset.of(library.path.name, type, takes, notes)
