@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from .contenders import Choices, Contender, check_names
+from .contenders import Choices, Contender, Settings, check_names
 from .dataset import Dataset, EvaluationError
 from .protocols import Fold, Protocol, plan, tuning_folds
 from .results import Evaluation, Result, SweepPoint
@@ -32,6 +32,10 @@ class Design:
     jobs: int = 1
 
 
+def _one_of_each_value(options: list[Settings]) -> list[Settings]:
+    return [dict([pair]) for pair in dict.fromkeys(pair for settings in options for pair in settings.items())]
+
+
 class Experiment:
     """Making one checks the design, so that a mistake does not come to light after an hour."""
 
@@ -53,7 +57,8 @@ class Experiment:
             ]
         few = np.unique(data.labels, return_index=True)[1][:3]
         for contender, swept in self._entries:  # this also compiles, which keeps that out of the timings
-            for each in (contender, *swept[-1:]):
+            tuned = map(contender.having, _one_of_each_value(candidates(contender, design.grid) if design.grid else []))
+            for each in (contender, *swept[-1:], *tuned):
                 attempt(data, Trial(each, Fold(few, few, "")))
 
     def _swept(self, contender: Contender) -> list[Contender]:
