@@ -1,6 +1,5 @@
 """Checks on what an estimator is given. Each raises a ValueError that quotes the offending value."""
 
-import math
 from collections.abc import Collection, Sized
 from numbers import Integral, Real
 
@@ -37,9 +36,9 @@ def check_count(name: str, value: object, least: int, most: int) -> None:
         raise ValueError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
 
 
-def check_number(name: str, value: object, above: float = -math.inf) -> None:
-    if not isinstance(value, Real) or not above < float(value) < math.inf:
-        raise ValueError(f"{name} must be a finite number{f' above {above:g}' * (above > -math.inf)}, not {value!r}")
+def check_number(name: str, value: object, above: float, most: float) -> None:
+    if not isinstance(value, Real) or not above < float(value) <= most:
+        raise ValueError(f"{name} must be a number above {above:g} and at most {most:g}, not {value!r}")
 
 
 def check_seed(value: object) -> None:

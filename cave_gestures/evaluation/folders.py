@@ -65,17 +65,22 @@ def read_folder(root: Path, options: ReadOptions, track: Track[Path]) -> Dataset
     levels = _levels(list(takes), options.layout)
 
     def read(name: Path) -> Take:
-        parts = dict(zip(levels, name.parts if type == "sign" else name.with_suffix("").parts, strict=True))
+        parts = dict(zip(levels, _text(name if type == "sign" else name.with_suffix("")).split("/"), strict=True))
         try:
             sample = _path(root / name, options) if type == "path" else _frames(takes[name], options.otsu)
         except (OSError, ValueError) as error:
             raise EvaluationError(f"{name}: {error}") from error
-        return Take(name.as_posix(), parts["class"], parts.get("subject"), sample[0] if type == "posture" else sample)
+        return Take(_text(name), parts["class"], parts.get("subject"), sample[0] if type == "posture" else sample)
 
-    notes = [f"Read as {'/'.join(levels)}, from names like {next(iter(takes)).as_posix()}."]
+    notes = [f"Read as {'/'.join(levels)}, from names like {_text(next(iter(takes)))}."]
     if type != "path" and options.otsu and is_photograph(read_image(root / files[0])):
         notes.append("The images were taken for a camera's, and segmented with Otsu's threshold.")
-    return Dataset.of(root.resolve().name, type, map(read, track(list(takes))), notes)
+    return Dataset.of(_text(Path(root.resolve().name)), type, map(read, track(list(takes))), notes)
+
+
+def _text(name: Path) -> str:
+    """A file's name may hold bytes that are no text."""
+    return name.as_posix().encode(errors="backslashreplace").decode()
 
 
 def _files_below(root: Path) -> list[Path]:

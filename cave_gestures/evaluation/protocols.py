@@ -56,8 +56,8 @@ def plan(data: Dataset, protocol: Protocol) -> Plan:
         description = {
             "k-fold": f"stratified {len(folds) // protocol.divisions}-fold validation",
             "split": "two thirds of each class teach and one third tests",
-            "few-takes": f"{protocol.takes} of each class's takes teach"
-            + (", by others than the subject tested" if by_subject else " and the rest test"),
+            "few-takes": f"taught by {protocol.takes} of each class's takes"
+            + (", from subjects other than the one tested" if by_subject else " and tested on the rest"),
         }[name] + f", over {protocol.divisions} random division{'s' * (protocol.divisions > 1)}"
     if not folds:
         needed = protocol.takes + 1 if name == "few-takes" else 2

@@ -57,5 +57,6 @@ def _draw_signatures(panel: Axes, stages: Stages) -> None:
     panel.plot(angles, "o-", color=GREEN, markersize=3, label="angle / 360\N{DEGREE SIGN}")
     panel.plot(distances, "o-", color=BLUE, markersize=3, label="distance from circle / radius")
     panel.set(title="Normalised signatures", xlabel="corner of the hull", box_aspect=1)
+    panel.set_ylim(top=1.3 * stages.signature.max() + 0.05)  # room for the legend
     panel.locator_params(axis="x", integer=True)
-    panel.legend(frameon=False)
+    panel.legend(frameon=False, loc="upper center")

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from ..compiled import Array
 
 SEGMENTATIONS = ("depth", "otsu")
+SPECK = 0.25  # of the largest region; a second hand is larger than this
 
 
 def otsu(image: Array) -> Array:
@@ -20,7 +21,13 @@ def otsu(image: Array) -> Array:
     levels = ((grey - grey.min()) * (255 / (np.ptp(grey) or 1))).round().astype(np.uint8)
     light: Array = cv2.threshold(levels, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1] > 0
     border = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
-    return ~light if border.mean() > 0.5 else light
+    return _without_specks(~light if border.mean() > 0.5 else light)
+
+
+def _without_specks(mask: Array) -> Array:
+    _, regions, statistics, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    areas = np.r_[0, statistics[1:, cv2.CC_STAT_AREA]]
+    return np.asarray((areas > SPECK * areas.max())[regions])
 
 
 def masks(sign: ArrayLike, segmentation: str) -> Array:

@@ -23,6 +23,7 @@ from .reduction import Reduction
 from .relative import SAMPLES, SPACINGS, relative
 
 WIDTHS = {"relative": 3 * SAMPLES, "features": COUNT}
+LARGEST = 1e9  # of C, gamma and coef0, which keeps every kernel finite
 PENALTIES = (1, 10, 100)
 GRIDS: dict[str, dict[str, tuple[float, ...]]] = {
     "linear": {"C": (*PENALTIES, 1000)},
@@ -134,9 +135,9 @@ class TrajectorySVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_choice("normalise", self.normalise, (True, False))
         check_choice("spacing", self.spacing, SPACINGS)
         check_choice("classifier", self.classifier, CLASSIFIERS)
-        check_number("C", self.C, above=0)
-        check_number("gamma", self.gamma, above=0)
-        check_number("coef0", 0 if self.coef0 is None else self.coef0)
+        check_number("C", self.C, 0, LARGEST)
+        check_number("gamma", self.gamma, 0, LARGEST)
+        check_number("coef0", 0 if self.coef0 is None else self.coef0, -LARGEST, LARGEST)
         check_count("degree", self.degree, 1, 10)
         for name in ("neighbours", "trees", "hidden"):
             check_count(name, getattr(self, name), 1, 10_000)

@@ -64,6 +64,7 @@ def test_otsu_finds_a_hand_that_is_lighter_or_darker_than_the_wall(skin, wall):
     photograph = (np.where(mask[..., None], skin, wall) + np.random.default_rng(0).integers(0, 20, (48, 48, 3))).astype(
         "u1"
     )
+    photograph[2:4, 2:4] = skin
     assert (otsu(photograph) == mask).all()
     assert (otsu(photograph[..., 0]) == mask).all()
     taught = [hand(0), hand(3)]
