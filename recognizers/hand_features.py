@@ -50,7 +50,7 @@ def checked_images(image: ArrayLike, name: str, dimensions: int) -> Array:
 
 
 @compiled
-def _moments(image: Array) -> tuple[float, float, float, float, float, float]:
+def moments(image: Array) -> tuple[float, float, float, float, float, float]:
     """Of the pixels above 0: the mean column, row and value, and the variances xx, yy and xy."""
     count = x = y = value = xx = yy = xy = 0.0
     for r in range(image.shape[0]):
@@ -70,7 +70,7 @@ def patch(image: Array, size: int, upright: float) -> Array:
 
     The hand is centred, scaled and, by a share of `upright`, sheared so that it does not lean.
     """
-    x, y, mean, xx, yy, xy = _moments(image)
+    x, y, mean, xx, yy, xy = moments(image)
     lean = upright * xy / yy
     xx += lean * (lean * yy - 2 * xy)
     across = 2 * SPAN / size * math.sqrt(xx**STRETCH * ((xx + yy) / 2) ** (1 - STRETCH))

@@ -27,3 +27,18 @@ def thickness(mask: Array) -> Array:
                 )
                 inside[r, c] = min(inside[r, c], beside + straight, corner + slant)
     return inside
+
+
+@compiled
+def filled(image: Array) -> Array:
+    """The mask of the pixels above 0 and of the holes among them. The image's border must be background."""
+    rows, columns = image.shape
+    mask, waiting, count = np.ones((rows, columns), np.bool_), np.zeros(rows * columns, np.int64), 1
+    mask[0, 0] = False
+    while count:
+        count -= 1
+        row, column = divmod(waiting[count], columns)
+        for r, c in ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)):
+            if 0 <= r < rows and 0 <= c < columns and mask[r, c] and image[r, c] <= 0:
+                mask[r, c], waiting[count], count = False, r * columns + c, count + 1
+    return mask

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from recognizers.compiled import compiled
-from recognizers.outline import thickness
+from recognizers.outline import filled, thickness
 
 from ..frames import Camera
 from ..geometry import Array, Point, Pose
@@ -16,13 +16,15 @@ MOST_PIXELS_PER_METRE = 440  # a nearer hand is thinned
 
 # Lengths are in metres, and areas in square metres facing the sensor.
 JOINT_ERROR, SEARCH = 0.15, 0.27  # from the tracked joint: to the palm, and to all of the hand
-LONGEST_WALK = 0.32  # over the surface, which stops short of going round the elbow to the body
+LONGEST_WALK = 0.26  # over the surface, which stops short of going round the elbow to the body
 # Steps in depth between neighbours. The first keeps curled fingers with their palm; if that joins the hand to
 # something else, the second is tried.
 SURFACE_STEPS, SAME_SURFACE = (0.075, 0.025), 0.012
-PALM_FROM_TIP, PALM_RADIUS, THUMB_REACH, FINGER_REACH = 0.15, 0.062, 0.13, 0.18
+PALM_FROM_TIP, PALM_RIDGE, FINGER_REACH = 0.15, 0.04, 0.18
 THINNEST_PALM, THICKEST_PALM = 0.012, 0.066  # radii of the largest disc inside
 PALM_BEHIND = 0.1  # the hand's nearest part; what lies deeper is the face or the chest
+THUMB_BALL = 0.022  # this much further from the palm than the wrist is, the thumb has parted from the arm
+ALONG_ARM = 0.75  # a cosine
 NEARLY = 0.88  # as thick as the palm
 SMALLEST_HAND = 0.0018
 COLLAR, WIDEST_COLLAR = 0.04, 0.0075  # a band around the palm, and how much of it an arm can fill
@@ -39,9 +41,12 @@ def cut_hand(
     if depth.ndim != 2 or depth.dtype != np.uint16:
         raise ValueError(f"depth must be (height, width) uint16 millimetres, not {depth.shape} {depth.dtype}")
     origin, axes = _sensor_frame(pose, camera.mirrored)
-    joints = (np.array([hand, (math.nan,) * 3 if elbow is None else elbow]) - origin) @ axes
+    if not all(map(math.isfinite, hand)):
+        return None
+    known = elbow is not None and all(map(math.isfinite, elbow))
+    joints = (np.array([hand, elbow if known else hand]) - origin) @ axes
     lens = float(camera.fx), float(camera.fy), float(camera.cx), float(camera.cy)
-    image = _cut(np.ascontiguousarray(depth), lens, joints[0], joints[1])
+    image = _cut(np.ascontiguousarray(depth), lens, joints[0], joints[1], known)
     if not image.size:
         return None
     return np.ascontiguousarray(image[:, ::-1]) if camera.mirrored != left else image
@@ -54,10 +59,10 @@ def _sensor_frame(pose: Pose, mirrored: bool) -> tuple[Array, Array]:
 
 
 @compiled
-def _cut(depth: Array, lens: tuple[float, float, float, float], hand: Array, elbow: Array) -> Array:
+def _cut(depth: Array, lens: tuple[float, float, float, float], hand: Array, elbow: Array, known: bool) -> Array:
     nothing = np.zeros((0, 0), np.uint16)
     fx, fy, cx, cy = lens
-    if not (math.isfinite(hand[0] + hand[2]) and SEARCH < hand[1] < min(fx, fy) / FEWEST_PIXELS_PER_METRE):
+    if not SEARCH < hand[1] < min(fx, fy) / FEWEST_PIXELS_PER_METRE:
         return nothing
     stride = math.ceil(fx / hand[1] / MOST_PIXELS_PER_METRE)
     pixel = stride * hand[1] / math.sqrt(fx * fy)
@@ -78,12 +83,12 @@ def _cut(depth: Array, lens: tuple[float, float, float, float], hand: Array, elb
                     window[r, c] = np.float32(0.001) * depth[top + r * stride, first + c * stride]
 
     for step in SURFACE_STEPS:
-        pixels, points, numbers = _limb(window, rays, hand, pixel, step)
+        pixels, points, walks, numbers = _limb(window, rays, hand, pixel, step)
         if len(pixels) * pixel**2 < SMALLEST_HAND:
             return nothing
-        root = elbow if math.isfinite(elbow[0] + elbow[1] + elbow[2]) else _guess_elbow(points, hand)
+        root = elbow if known else _guess_elbow(points, walks, hand)
         palm, radius = _palm(pixels, points, root, pixel)
-        kept = _without_arm(pixels, points, numbers, palm, root, pixel)
+        kept = _without_arm(pixels, points, numbers, palm, min(max(1.5 * radius, 0.052), 0.064), root, pixel)
         near = _apart(palm.reshape(1, 3), hand, 1.0)[0] < JOINT_ERROR and palm[1] < points[0, 1] + PALM_BEHIND
         if near and THINNEST_PALM < radius < THICKEST_PALM and len(kept) * pixel**2 >= SMALLEST_HAND:
             break
@@ -150,11 +155,11 @@ def _seed(window: Array, rays: Array, hand: Array, pixel: float) -> tuple[int, i
 
 
 @compiled
-def _limb(window: Array, rays: Array, hand: Array, pixel: float, step: float) -> tuple[Array, Array, Array]:
-    """The surface that the hand is part of: (n, 2) pixels, (n, 3) points, and each pixel's number among them or -1."""
+def _limb(window: Array, rays: Array, hand: Array, pixel: float, step: float) -> tuple[Array, ...]:
+    """The hand's surface: (n, 2) pixels, (n, 3) points, the walk to each, and an image of their numbers or -1."""
     numbers = np.full(window.shape, -1, np.int32)
     pixels, points, count, done = np.empty((window.size, 2), np.int64), np.empty((window.size, 3)), 0, 0
-    walks, walked = np.empty(window.size), 0.0
+    walks = np.empty(window.size)
     row, column = _seed(window, rays, hand, pixel)
     while row:
         for r in range(row - 1, row + 2):
@@ -165,26 +170,29 @@ def _limb(window: Array, rays: Array, hand: Array, pixel: float, step: float) ->
                 x, z = rays[0, c] * y, rays[1, r] * y
                 if y == 0 or (x - hand[0]) ** 2 + (y - hand[1]) ** 2 + (z - hand[2]) ** 2 > SEARCH**2:
                     continue
-                alike = 0  # a pixel that flies between two surfaces has no company
+                alike, walk = 0, np.inf if count else 0.0
                 for near in range(9):
-                    alike += abs(window[r - 1 + near // 3, c - 1 + near % 3] - y) < SAME_SURFACE + pixel
-                aside = ((r - row) ** 2 + (c - column) ** 2) * pixel**2
-                walks[count] = walked + math.sqrt(aside + 0.5 * (y - window[row, column]) ** 2)
-                if alike >= 3 and walks[count] < LONGEST_WALK:
+                    down, across = near // 3 - 1, near % 3 - 1
+                    rise, other = abs(window[r + down, c + across] - y), numbers[r + down, c + across]
+                    alike += rise < SAME_SURFACE + pixel
+                    if other >= 0:
+                        walk = min(walk, walks[other] + pixel * (1.4 if down * across else 1.0) + 0.6 * rise)
+                if alike >= 3 and walk < LONGEST_WALK:  # a pixel that flies between two surfaces has no company
+                    walks[count] = walk
                     numbers[r, c], pixels[count, 0], pixels[count, 1] = count, r, c
                     points[count, 0], points[count, 1], points[count, 2] = x, y, z
                     count += 1
-        row, column, walked = (pixels[done, 0], pixels[done, 1], walks[done]) if done < count else (0, 0, 0.0)
+        row, column = (pixels[done, 0], pixels[done, 1]) if done < count else (0, 0)
         done += 1
-    return pixels[:count], points[:count], numbers
+    return pixels[:count], points[:count], walks[:count], numbers
 
 
 @compiled
-def _guess_elbow(points: Array, hand: Array) -> Array:
+def _guess_elbow(points: Array, walks: Array, hand: Array) -> Array:
     """Where the limb runs on too far to be fingers. If it never does, the arm is hidden behind the hand and below."""
-    apart, leaving = _apart(points, hand, 1.0), np.zeros(len(points))
+    leaving = _apart(points, hand, 1.0)
     for n in range(len(points)):
-        leaving[n] = max(apart[n] - FINGER_REACH, 0) ** 2
+        leaving[n] = max(leaving[n] - SEARCH + 0.03, walks[n] - LONGEST_WALK + 0.04, 0) ** 2
     elbow = _middle(points, leaving)
     if elbow[1] == 0:
         elbow[0], elbow[1], elbow[2] = hand[0], hand[1] + 0.2, hand[2] - 0.2
@@ -195,12 +203,12 @@ def _guess_elbow(points: Array, hand: Array) -> Array:
 def _palm(pixels: Array, points: Array, elbow: Array, pixel: float) -> tuple[Array, float]:
     """The middle and the radius of the thickest part between the limb's tip and its wrist."""
     top, bottom, first, last = _bounds(pixels)
-    mask = np.zeros((bottom - top + 3, last - first + 3), np.bool_)
+    mask = np.zeros((bottom - top + 3, last - first + 3), np.float32)
     from_elbow, tip = _apart(points, elbow, 1.0), 0
     for n in range(len(pixels)):
-        mask[pixels[n, 0] - top + 1, pixels[n, 1] - first + 1] = True
+        mask[pixels[n, 0] - top + 1, pixels[n, 1] - first + 1] = 1
         tip = n if from_elbow[n] > from_elbow[tip] else tip
-    inside, from_tip = thickness(mask), _apart(points, points[tip], 1.0)
+    inside, from_tip = thickness(filled(mask)), _apart(points, points[tip], 1.0)
 
     radii, widest = np.zeros(len(pixels)), np.zeros(round(100 * PALM_FROM_TIP))  # in each centimetre from the tip
     for n in range(len(pixels)):
@@ -216,46 +224,54 @@ def _palm(pixels: Array, points: Array, elbow: Array, pixel: float) -> tuple[Arr
             wrist = band / 100
             break
         radius = max(radius, widest[band])
+    for band in range(len(widest)):  # a fist can be as thick as its arm, so the palm is where the thickness begins
+        if widest[band] > NEARLY * radius:
+            wrist = min(wrist, band / 100 + PALM_RIDGE)
     for n in range(len(pixels)):
         radii[n] = max(radii[n] - NEARLY * radius, 0) if from_tip[n] < wrist else 0
     return _middle(points, radii), radius
 
 
 @compiled
-def _without_arm(pixels: Array, points: Array, numbers: Array, palm: Array, elbow: Array, pixel: float) -> Array:
-    """The pixels of the palm, and of the pieces that stick out of it and are not the arm.
+def _without_arm(
+    pixels: Array, points: Array, numbers: Array, palm: Array, wrist: float, elbow: Array, pixel: float
+) -> Array:
+    """The pixels of the hand, whose wrist lies `wrist` from the middle of the palm.
 
     None of them if the hand is held at two places, or on a wider front than a wrist's.
     """
     # Depth counts for less, because the palm's middle may have been found on fingers that are curled in front of it.
-    from_palm, reaches = _apart(points, palm, 0.5), _apart(points, palm, 1.0)
-    seen, piece = np.zeros(len(pixels), np.bool_), np.empty(len(pixels), np.int64)
-    kept, count, collar, holds = np.empty((len(pixels), 2), np.int64), 0, 0, 0
+    from_palm, reaches, parted = _apart(points, palm, 0.5), _apart(points, palm, 1.0), wrist + THUMB_BALL
+    seen, arm, piece = np.zeros(len(pixels), np.bool_), np.zeros(len(pixels), np.bool_), np.empty(len(pixels), np.int64)
+    collar, collared, holds = np.zeros(len(pixels)), 0, 0
     for start in range(len(pixels)):
-        if seen[start]:
+        if seen[start] or from_palm[start] <= parted:
             continue
-        seen[start], piece[0], size, done = True, start, 1, 0
-        reach, x, y, z = 0.0, 0.0, 0.0, 0.0
-        while from_palm[start] > PALM_RADIUS and done < size:
+        seen[start], piece[0], size, done, reach, inward = True, start, 1, 0, 0.0, 0.0
+        while done < size:
             n, done = piece[done], done + 1
-            reach = max(reach, reaches[n])
-            x, y, z = x + points[n, 0] - palm[0], y + points[n, 1] - palm[1], z + points[n, 2] - palm[2]
+            reach, inward = max(reach, reaches[n]), inward + _cosine(palm, points[n], elbow)
             for way in range(9):
                 other = numbers[pixels[n, 0] - 1 + way // 3, pixels[n, 1] - 1 + way % 3]
-                if other >= 0 and not seen[other] and from_palm[other] > PALM_RADIUS:
+                if other >= 0 and not seen[other] and from_palm[other] > parted:
                     seen[other], piece[size], size = True, other, size + 1
         holds += reach > FINGER_REACH and size * pixel**2 > SMALLEST_HAND
-        arm = reach > FINGER_REACH or _cosine(x, y, z, elbow, palm) > 0.7
-        for n in piece[:size]:
-            # The ball of the thumb can join the thumb to the wrist.
-            if arm and (reaches[n] > THUMB_REACH or _cosine(x, y, z, points[n], palm) > 0.55):
-                collar += from_palm[n] < PALM_RADIUS + COLLAR
-            else:
-                kept[count, 0], kept[count, 1], count = pixels[n, 0], pixels[n, 1], count + 1
-    return kept[: count if holds < 2 and collar * pixel**2 < WIDEST_COLLAR else 0]
+        if reach > FINGER_REACH or inward > ALONG_ARM * size:
+            for n in piece[:size]:
+                arm[n], collar[n] = True, from_palm[n] < parted + COLLAR
+                collared += from_palm[n] < parted + COLLAR
+
+    kept, count, toward = np.empty((len(pixels), 2), np.int64), 0, _middle(points, collar) if collared else elbow
+    for n in range(len(pixels)):
+        if not (arm[n] or (wrist < from_palm[n] <= parted and _cosine(palm, points[n], toward) > ALONG_ARM)):
+            kept[count, 0], kept[count, 1], count = pixels[n, 0], pixels[n, 1], count + 1
+    return kept[: count if holds < 2 and collared * pixel**2 < WIDEST_COLLAR else 0]
 
 
 @compiled
-def _cosine(x: float, y: float, z: float, end: Array, start: Array) -> float:
-    a, b, c = end[0] - start[0], end[1] - start[1], end[2] - start[2]
-    return float(x * a + y * b + z * c) / (math.sqrt((x * x + y * y + z * z) * (a * a + b * b + c * c)) + 1e-12)
+def _cosine(corner: Array, a: Array, b: Array) -> float:
+    both, first, second = 0.0, 1e-12, 1e-12
+    for axis in range(3):
+        u, v = a[axis] - corner[axis], b[axis] - corner[axis]
+        both, first, second = both + u * v, first + u * u, second + v * v
+    return both / math.sqrt(first * second)
