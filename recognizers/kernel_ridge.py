@@ -26,8 +26,8 @@ class KernelRidgeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mis
         return np.array([self._describe(sample, index) for index, sample in enumerate(samples)])
 
     def fit(self, samples: Sequence[ArrayLike], labels: ArrayLike) -> Self:
-        check_number("sharpness", self.sharpness, above=0)
-        check_number("ridge", self.ridge, above=0)
+        check_number("sharpness", self.sharpness, above=0, most=1000)
+        check_number("ridge", self.ridge, above=0, most=1000)
         classes, numbers = number_classes(samples, labels)
         rows = self._rows(samples)
         self.centre_ = rows.mean(axis=0)  # float32 distances keep more of their digits around it

@@ -15,7 +15,7 @@ VIEWS = (0.0, 1.0)  # as it leans, which tells some shapes apart, and upright, w
 
 def describe_posture(image: Array) -> Array:
     views = [joined(*histograms(patch(image, SIZE, upright), CELLS)) for upright in VIEWS]
-    return np.concatenate(views) / math.sqrt(len(views))
+    return np.asarray(np.concatenate(views) / math.sqrt(len(views)))
 
 
 class PostureClassifier(KernelRidgeClassifier):
