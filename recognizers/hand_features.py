@@ -87,15 +87,16 @@ def patch(image: Array, size: int, upright: float) -> Array:
         row = y + 1 + below
         if not 0 <= row < image.shape[0] + 1:
             continue
-        top, v = int(row), row - int(row)
-        for c in range(size * samples):
-            column = x + 1 + lean * below + ((c + 0.5) / samples - size / 2) * across
-            if 0 <= column < image.shape[1] + 1:
-                left, u = int(column), column - int(column)
-                for n in range(2):
-                    upper = padded[n, top, left] * (1 - u) + padded[n, top, left + 1] * u
-                    lower = padded[n, top + 1, left] * (1 - u) + padded[n, top + 1, left + 1] * u
-                    planes[n, r // samples, c // samples] += (upper * (1 - v) + lower * v) / samples**2
+        top, v, line = int(row), row - int(row), r // samples
+        for c in range(size):
+            for sample in range(samples):
+                column = x + 1 + lean * below + (c + (sample + 0.5) / samples - size / 2) * across
+                if 0 <= column < image.shape[1] + 1:
+                    left, u = int(column), column - int(column)
+                    for n in range(2):
+                        upper = padded[n, top, left] * (1 - u) + padded[n, top, left + 1] * u
+                        lower = padded[n, top + 1, left] * (1 - u) + padded[n, top + 1, left + 1] * u
+                        planes[n, line, c] += (upper * (1 - v) + lower * v) / samples**2
     return planes
 
 

@@ -1,7 +1,5 @@
 """Our default classifier for hand shapes that are held still."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,11 +11,6 @@ SIZE, CELLS = 64, 8
 VIEWS = (0.0, 1.0)  # as it leans, which tells some shapes apart, and upright, which forgives a tilt
 
 
-def describe_posture(image: Array) -> Array:
-    views = [joined(*histograms(patch(image, SIZE, upright), CELLS)) for upright in VIEWS]
-    return np.asarray(np.concatenate(views) / math.sqrt(len(views)))
-
-
 class PostureClassifier(KernelRidgeClassifier):
     """A posture is (height, width): depth in any unit, or a mask, with 0 for background. Sizes may differ.
 
@@ -25,4 +18,5 @@ class PostureClassifier(KernelRidgeClassifier):
     """
 
     def _describe(self, sample: ArrayLike, index: int) -> Array:
-        return describe_posture(hand_image(sample, f"posture {index}"))
+        image = hand_image(sample, f"posture {index}")
+        return np.array([joined(*histograms(patch(image, SIZE, upright), CELLS)) for upright in VIEWS])

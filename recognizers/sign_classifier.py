@@ -15,4 +15,4 @@ class SignClassifier(KernelRidgeClassifier):
     """
 
     def _describe(self, sample: ArrayLike, index: int) -> Array:
-        return describe_sign(checked_images(sample, f"sign {index}", dimensions=3))
+        return describe_sign(checked_images(sample, f"sign {index}", dimensions=3))[None]

@@ -8,12 +8,14 @@ import cv2
 import numpy as np
 
 from .compiled import Array
-from .hand_features import CELLS, SIZE, UPRIGHT, histograms, patch
+from .hand_features import histograms, moments, patch
 
+SIZE, CELLS = 32, 4
 STEPS = 32  # frames that are looked at, evenly spaced among those that are not empty
 LAG = 2  # steps over which a change or a movement is measured
 TURN_LAGS = (1, 4, 8)
 SECOND_HAND = 0.4  # the least area of a second hand, as a share of the larger one's
+SECOND_WEIGHT = 0.5  # so that a missing hand differs about as much as another shape does
 LONGEST_MOVE = 1.2  # in hand widths; a longer one is a jump from one hand to the other
 STILL = 0.03  # in hand widths; movements much smaller than this count for little
 _ANGLES = np.arange(8) * math.tau / 8
@@ -30,7 +32,7 @@ class _Hand(NamedTuple):
 
 
 def _histograms(image: Array) -> tuple[Array, Array]:
-    return histograms(patch(image, SIZE, UPRIGHT), CELLS)
+    return histograms(patch(image, SIZE, 0.0), CELLS)  # never set upright, since a sign may be a tilt
 
 
 def describe_sign(frames: Array, describe: Histograms = _histograms) -> Array:
@@ -50,7 +52,8 @@ def describe_sign(frames: Array, describe: Histograms = _histograms) -> Array:
     moves = _moves(places)
     turns = np.array([moves[:-lag].T @ moves[lag:] for lag in TURN_LAGS])
     parts += [_unit(np.sqrt(_phases(moves, 4))), _unit(np.sqrt(turns))]
-    parts.append(sum((hand.outline for n in chosen for hand in found[n][1:]), np.zeros_like(outlines[0])) / STEPS)
+    second = sum((hand.outline for n in chosen for hand in found[n][1:]), np.zeros_like(outlines[0]))
+    parts.append(SECOND_WEIGHT * second / STEPS)
     return np.concatenate(parts, dtype=np.float32) / math.sqrt(len(parts) - 1)
 
 
@@ -67,13 +70,8 @@ def _hands(frame: Array, describe: Histograms) -> list[_Hand]:
         pieces = [image * (labels == n) for n in np.argsort(-areas)[:2] if areas[n] >= SECOND_HAND * areas.max()]
     hands = []
     for piece in pieces:
-        rows, columns = np.nonzero(piece > 0)
-        place = (
-            first + columns.sum() / len(rows),
-            top + rows.sum() / len(rows),
-            len(rows),
-            piece[rows, columns].sum() / len(rows),
-        )
+        column, row, depth = moments(piece)[:3]
+        place = first + column, top + row, np.count_nonzero(piece > 0), depth
         hands.append(_Hand(*describe(piece), place))
     return sorted(hands, key=lambda hand: hand.place)
 
