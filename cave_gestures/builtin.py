@@ -9,7 +9,3 @@ ASSETS = Path(str(files("cave_gestures.assets")))
 def built_in(kind: str) -> dict[str, Path]:
     """`kind` is "rooms" or "libraries"."""
     return {path.stem: path for path in sorted((ASSETS / kind).iterdir())}
-
-
-def locate(kind: str, name: str | Path) -> Path:
-    return built_in(kind).get(name, Path(name)) if isinstance(name, str) else name

@@ -8,6 +8,7 @@ from .geometry import Point
 
 Kind = Literal["gesture", "progress", "cancel", "hold", "release", "select", "deselect", "status"]
 Hand = Literal["right", "left", "both"]
+GestureType = Literal["path", "sign", "posture"]
 
 
 class GestureEvent(msgspec.Struct, frozen=True):

@@ -9,15 +9,20 @@ from .errors import RecordingError
 from .geometry import Array, Point, Pose
 
 JOINTS = ("head", "left_shoulder", "left_elbow", "left_hand", "right_shoulder", "right_elbow", "right_hand")
+HANDS = ("right_hand", "left_hand")
 TRACKER_NAME = "cave-gestures joints 1"  # kept with each take whose joints came from our own tracker
 
 
-class Person(msgspec.Struct, frozen=True):
-    """Somebody in view. `joints` holds whichever of `JOINTS` are known, in room coordinates."""
+class Person(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Somebody in view. `joints` holds whichever of `JOINTS` are known, in room coordinates.
+
+    `hidden` names the hands that the sensor cannot see, whose places are guesses.
+    """
 
     id: int
     joints: dict[str, Point]
     head_hpr: Point | None = None
+    hidden: tuple[str, ...] = ()
 
 
 class Camera(msgspec.Struct, frozen=True):

@@ -32,6 +32,11 @@ def rotation(heading: float, pitch: float = 0.0, roll: float = 0.0) -> Array:
     return turned
 
 
+class Ray(msgspec.Struct, frozen=True):
+    origin: Point
+    direction: Point  # of length 1
+
+
 class Pose(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Where a sensor is and where it looks. The default is level at the origin, looking along -Y."""
 

@@ -51,6 +51,11 @@ class Pipeline:
         """The operator's last movement that came close to a gesture, and why it was not sent."""
         return self._spotter.near_miss if self._spotter else None
 
+    @property
+    def scores(self) -> dict[str, float]:
+        """The best that each gesture has scored in the last moments, for those that came near."""
+        return self._spotter.scores if self._spotter else {}
+
     def push(self, frame: Frame) -> list[GestureEvent]:
         return self.recognise(self.track(frame))
 

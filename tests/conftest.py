@@ -8,16 +8,27 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import cave_gestures
 from cave_gestures import GestureLibrary
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
+STATUS = ("operator-entered", "operator-left", "sensor-lost", "sensor-found", "library-changed", "select", "deselect")
 PATIENCE = 240  # seconds; only a hang takes this long, even with everything still to compile
 
 
 def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """The user's own copies and exports go here."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
+    monkeypatch.setenv("XDG_DOCUMENTS_DIR", str(folder / "documents"))
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -104,3 +115,20 @@ def kinect(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(folder)
     yield state
     sys.modules.pop("pylibfreenect2", None)
+
+
+@pytest.fixture
+def start(base):
+    """Returns the cave, and a list that fills with the names of its events."""
+    caves = []
+
+    def init(**settings):
+        caves.append(cave_gestures.init(base, **settings))
+        heard = []
+        for name in ("gesture", *(f"cave-{name}" for name in STATUS)):
+            base.accept(name, lambda event: heard.append(event.name))
+        return caves[-1], heard
+
+    yield init
+    for cave in caves:
+        cave.destroy()

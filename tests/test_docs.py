@@ -33,3 +33,9 @@ def test_teaching_from_python(tmp_path, monkeypatch, capsys):
 
 def test_the_room_file(tmp_path):
     assert Room.load(sample("docs/rooms.md", "toml", tmp_path, "room.toml")).screens["front"].size == (3.2, 2.4)
+
+
+def test_the_scene_that_requires_gestures(cli, tmp_path):
+    output = cli("run", sample("docs/studio.md", "python", tmp_path, "scene.py"), "--offscreen", "--seconds", 1)
+    assert "still to teach: open-door\n" in output.stdout and "cave-studio-opened" in output.stdout
+    assert "library lacks" not in output.stderr

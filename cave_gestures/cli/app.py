@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import CaveError
-from . import recordings, scenes, teaching
+from . import evaluating, libraries, recordings, scenes, teaching
 
 app = typer.Typer(
     help="Head-tracked CAVE rendering and teachable Kinect gestures for Panda3D.",
@@ -17,10 +17,14 @@ app = typer.Typer(
 )
 app.command()(scenes.demo)
 app.command()(scenes.run)
+app.command()(scenes.studio)
 app.command()(recordings.record)
 app.command("import")(recordings.import_)
 app.command()(teaching.train)
 app.command()(teaching.replay)
+app.command()(evaluating.evaluate)
+app.command()(evaluating.stages)
+app.add_typer(libraries.app, name="library")
 
 
 def main() -> None:

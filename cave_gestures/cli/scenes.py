@@ -1,4 +1,4 @@
-"""`demo` and `run`."""
+"""`demo`, `studio` and `run`."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -36,17 +36,29 @@ def demo(
         offscreen, screenshot = True, screenshot or HEADLESS_PICTURE
     if offscreen and seconds is None and source in (None, "simulator"):
         seconds = HEADLESS_SECONDS
-    run(
-        Path(str(files("cave_gestures.scenes") / "demo.py")),
-        room,
-        source,
-        library,
-        view,
-        offscreen,
-        seconds,
-        screenshot,
-        events,
-    )
+    run(_shipped("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events)
+
+
+def studio(
+    room: RoomName = None,
+    source: Source = None,
+    library: Annotated[str | None, typer.Option(help=f"{LIBRARY_HELP} A missing folder is made.")] = None,
+    view: View = None,
+    offscreen: Offscreen = False,
+    seconds: Seconds = None,
+    screenshot: Screenshot = None,
+) -> None:
+    """Teach, try and manage gestures, with no other scene."""
+    from ..library.folder import LibraryFolder
+    from ..library.location import find_library
+
+    if library is not None:
+        LibraryFolder(find_library(library), create=True)
+    run(_shipped("studio.py"), room, source, library, view, offscreen, seconds, screenshot)
+
+
+def _shipped(scene: str) -> Path:
+    return Path(str(files("cave_gestures.scenes") / scene))
 
 
 def run(

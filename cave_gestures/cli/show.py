@@ -11,7 +11,14 @@ from typing import BinaryIO
 
 import msgspec
 from direct.task.TaskManagerGlobal import taskMgr
-from panda3d.core import AsyncTask, GraphicsPipe, GraphicsPipeSelection, load_prc_file_data, unload_prc_file
+from panda3d.core import (
+    AsyncTask,
+    ClockObject,
+    GraphicsPipe,
+    GraphicsPipeSelection,
+    load_prc_file_data,
+    unload_prc_file,
+)
 
 from ..display import window_sizes
 from ..engine import launch
@@ -54,12 +61,12 @@ def configure_offscreen(size: tuple[int, int]) -> bool:
     """Panda3D never falls back to its software renderer by itself. False if nothing here can draw."""
     renderer = _working_renderer("pandagl", "p3headlessgl", "p3tinydisplay TinyOffscreenGraphicsPipe")
     drawing = f"window-type offscreen\nload-display {renderer}" if renderer else "window-type none"
-    # With no screen to wait for, the loop would spin; without sleep-precision, so would the limiter.
-    pacing = f"clock-mode limited\nclock-frame-rate {OFFSCREEN_RATE}\nsleep-precision 0.001"
-    load_prc_file_data(
-        "",
-        f"{drawing}\n{pacing}\nwin-size {size[0]} {size[1]}\n{QUIET}",
-    )
+    # With no screen to wait for, the loop would spin and the driver would save up seconds of frames.
+    pacing = "sleep-precision 0.001\ngl-finish true\nnotify-level-glgsg error"
+    load_prc_file_data("", f"{drawing}\n{pacing}\nwin-size {size[0]} {size[1]}\n{QUIET}")
+    clock = ClockObject.get_global_clock()  # it has read its settings already
+    clock.set_mode(ClockObject.M_limited)
+    clock.set_frame_rate(OFFSCREEN_RATE)
     return renderer is not None
 
 

@@ -16,15 +16,15 @@ def train(
     background: Annotated[list[Path] | None, typer.Option(help="A recording of ordinary movement.")] = None,
 ) -> None:
     """Add takes to a library, train it, and list its gestures."""
-    from ..builtin import locate
     from ..library.library import GestureLibrary
+    from ..library.location import find_library
     from ..recording import Recording
 
     if gesture is not None and not takes:
         raise LibraryError(f"name at least one recording after the gesture {gesture!r}")
     additions = [(gesture, file) for file in takes or ()] + [(None, file) for file in background or ()]
     recordings = [Recording.load(file) for _, file in additions]
-    opened = GestureLibrary(locate("libraries", library)) if additions else GestureLibrary.open(library)
+    opened = GestureLibrary(find_library(library)) if additions else GestureLibrary.open(library)
     for (name, file), recording in zip(additions, recordings, strict=True):
         try:
             if name is None:

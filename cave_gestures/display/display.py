@@ -116,6 +116,19 @@ class Display:
         if self._preview:
             self._preview.show(people)
 
+    def under_mouse(self) -> Point | None:
+        """The point of a screen that the mouse is over."""
+        for output, window in zip(self.outputs, self._layout.windows, strict=False):
+            if isinstance(output, GraphicsWindow) and (mouse := output.get_pointer(0)).in_window:
+                x, y = mouse.x / output.get_x_size(), 1 - mouse.y / output.get_y_size()
+                if self._preview:
+                    return self._preview.under(x, y)
+                for viewport in window.viewports:
+                    left, bottom, width, height = viewport.area
+                    if left <= x <= left + width and bottom <= y <= bottom + height:
+                        return self._layout.screens[viewport.screen].at((x - left) / width, (y - bottom) / height)
+        return None
+
     def screenshot(self, file: Path) -> None:
         if not self.outputs:
             raise CaveError("there is no window to take a picture of")

@@ -10,8 +10,8 @@ from panda3d.core import Camera, CardMaker, LineSegs, LPoint3, NodePath, Orthogr
 
 from ..errors import CaveError
 from ..frames import Person
-from ..geometry import Array, Point
-from ..room import Room
+from ..geometry import Array, Point, as_point
+from ..room import Room, Screen
 from .projection import ScreenCamera
 from .unfolding import unfold
 
@@ -53,6 +53,7 @@ class Preview(DirectObject):
         corners = {name: screen.corners for name, screen in layout.screens.items()}
         if flat:
             corners = {name: np.c_[at.real, np.zeros(4), at.imag] for name, at in unfold(layout.screens).items()}
+        self._cards = [(Screen(*map(as_point, at[[0, 1, 3]])), layout.screens[name]) for name, at in corners.items()]
         self._buffers = [self._add_screen(cameras[name], at) for name, at in corners.items()]
 
         points = np.vstack([*corners.values(), *([] if flat else [layout.eye])])
@@ -60,7 +61,7 @@ class Preview(DirectObject):
         self._pivot = self._root.attach_new_node("pivot")
         self._pivot.set_pos(*(points.min(axis=0) + self._extent / 2))
         self._lens = OrthographicLens() if flat else PerspectiveLens()
-        camera = self._pivot.attach_new_node(Camera("preview", self._lens))
+        self._camera = camera = self._pivot.attach_new_node(Camera("preview", self._lens))
         camera.set_y(-1.25 * float(np.linalg.norm(self._extent)))
         if not flat:
             self._pivot.set_hpr(0, -16, 0)
@@ -113,6 +114,13 @@ class Preview(DirectObject):
                 self._root, [strip for each in people for strip in _stick_figure(each.joints)], FIGURE, 4
             )
             self._drawn = people
+
+    def under(self, x: float, y: float) -> Point | None:
+        """The point of a screen that is shown at these shares of the window."""
+        self._lens.extrude((2 * x - 1, 2 * y - 1), near := LPoint3(), far := LPoint3())
+        start, stop = (np.array(self._root.get_relative_point(self._camera, end)) for end in (near, far))
+        hits = ((screen, card.meet(as_point(start), as_point(stop - start))) for card, screen in self._cards)
+        return next((screen.at(*hit) for screen, hit in hits if hit), None)
 
     def close(self) -> None:
         self.ignore_all()

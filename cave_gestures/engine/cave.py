@@ -16,6 +16,7 @@ from ..events import GestureEvent, Hand
 from ..frames import Person
 from ..library.names import fold
 from ..room import Room
+from ..studio import Studio
 from . import launch
 from .dispatch import dispatch, unknown_listeners
 from .keyboard import Keyboard
@@ -44,6 +45,7 @@ class Cave:
             raise
         self.head, self.left_hand, self.right_hand = map(self.room.attach_new_node, ("head", "left_hand", "right_hand"))
         self._base, self._keyboard = base, Keyboard(base, self.gestures, simulated=source == "simulator")
+        self.studio = Studio(base, layout, self.room, self.gestures, self._keyboard)
         self._warned: set[str] = set()
         self._checked_at = 0.0
         self._show(self.snapshot)
@@ -67,7 +69,7 @@ class Cave:
         if (name := fold(name)) not in self.gestures.names:
             raise LibraryError(f"cannot inject {self.gestures.describe_unknown(name)}")
         x, y, z = (self.left_hand if hand == "left" else self.right_hand).get_pos()
-        now, person = self.snapshot.time, self.snapshot.operator_id
+        now, person = time.monotonic(), self.snapshot.operator_id
         self.gestures.inject(
             GestureEvent("gesture", name, 1.0, person, hand, now, now, (x, y, z), (0, 0, 0), path=((x, y, z),))
         )
@@ -80,17 +82,18 @@ class Cave:
         if self._task is None:
             return
         self._task.remove()
+        self.studio.close()
         self._task, self.snapshot = None, Snapshot(self.snapshot.time, self.layout.eye)
         atexit.unregister(self.gestures.close)
         self.gestures.close()
-        self._keyboard.ignore_all()
+        self._keyboard.close()
         self._display.close()
         self.room.remove_node()
 
     def _step(self, _: object) -> int:
-        self._keyboard.poll()
-        self.snapshot = snapshot = self.gestures.poll()
+        self.snapshot = snapshot = self.gestures.poll(self._keyboard.poll(self._display.under_mouse))
         self._show(snapshot)
+        self.studio.update(snapshot)
         if snapshot.time - self._checked_at > LISTENER_CHECK_SECONDS:
             self._check_listeners()
         for event in snapshot.events:
@@ -112,7 +115,7 @@ class Cave:
 
     def _check_listeners(self) -> None:
         self._checked_at = self.snapshot.time
-        for event, name in unknown_listeners(self._base.messenger, self.gestures.names):
+        for event, name in unknown_listeners(self._base.messenger, (*self.gestures.names, *self.studio.missing)):
             if event not in self._warned:
                 self._warned.add(event)
                 log.warning("%r listens for %s", event, self.gestures.describe_unknown(name))

@@ -9,6 +9,8 @@ from ..events import GestureEvent
 
 log = logging.getLogger("cave_gestures")
 
+NAMED_KINDS = ("gesture", "progress", "cancel", "hold", "release")
+
 
 def _guarded(name: str, handler: Callable[..., object]) -> Callable[..., object]:
     def call(*arguments: object) -> object:
@@ -38,7 +40,11 @@ def unknown_listeners(messenger: Any, gestures: tuple[str, ...]) -> Iterator[tup
     """Events that are listened for and can never be sent, each with the gesture that it names."""
     for event in messenger.getEvents():
         kind, _, name = str(event).partition("-")
-        if name and name not in gestures and kind in ("gesture", "progress", "cancel"):  # noqa: SIM102
+        if name and name not in gestures and kind in NAMED_KINDS:  # noqa: SIM102
             # A scene may well have a "cancel-order" of its own.
             if kind == "gesture" or get_close_matches(name, gestures, cutoff=0.8):
                 yield event, name
+
+
+def is_heard(messenger: Any, gesture: str) -> bool:
+    return any(messenger.whoAccepts(f"{kind}-{gesture}") for kind in NAMED_KINDS)

@@ -1,36 +1,99 @@
-"""Keys and the mouse: the select button, and steering for the simulated person."""
+"""Keys and the mouse: the select button, the studio's keys, and steering for the simulated person."""
 
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from direct.showbase.DirectObject import DirectObject
 from panda3d.core import MouseButton
 
+from ..geometry import Point
 from ..sources.simulator.actor import Steering
-from ..sources.simulator.gestures import NAMES
+from ..sources.simulator.gestures import NAMES, UNTAUGHT
 from ..worker.messages import Perform, Steer
 from .manager import GestureManager
+from .snapshot import Console
+
+STUDIO_KEY = "f2"
+ARM_UP, ARM_OUT = (0.05, 0.05, 0.6), (-0.6, 0.05, 0.0)  # the pose that opens the studio
+_DIVERTED = {
+    "button_down_event": "cave-key",
+    "button_up_event": "cave-key-up",
+    "keystroke_event": "cave-character",
+}
 
 
 class Keyboard(DirectObject):
-    def __init__(self, base: Any, manager: GestureManager, simulated: bool) -> None:
-        self._manager, self._steering = manager, Steering()
-        self._watcher = base.mouseWatcherNode if simulated else None
-        self._held = dict.fromkeys("wasdqe", 0.0)
-        for key in self._held if simulated else ():
-            self.accept(key, self._held.__setitem__, [key, 1.0])
-            self.accept(f"{key}-up", self._held.__setitem__, [key, 0.0])
-        self.accept("space", manager.select, [True])
-        self.accept("space-up", manager.select, [False])
-        for number, name in enumerate(NAMES if simulated else (), 1):
-            self.accept(str(number), manager.ask, [Perform(name, "right")])
-            self.accept(f"shift-{number}", manager.ask, [Perform(name, "left")])
+    """While `typing`, no key does anything but type."""
 
-    def poll(self) -> None:
-        if (watcher := self._watcher) is None:
+    def __init__(self, base: Any, manager: GestureManager, simulated: bool) -> None:
+        self.typing = False
+        self._base, self._manager, self._steering = base, manager, Steering()
+        self._simulated = simulated
+        self._keys: list[str] = []
+        self._typed = ""
+        self._diversion: ExitStack | None = None
+        self._held = dict.fromkeys("wasdqel", 0.0)
+        self._bound: dict[str, Callable[[], object]] = {
+            "space": partial(manager.select, True),
+            "space-up": partial(manager.select, False),
+        }
+        for key in self._held if simulated else ():
+            self._bound[key] = partial(self._held.__setitem__, key, 1.0)
+            self._bound[f"{key}-up"] = partial(self._held.__setitem__, key, 0.0)
+        for number, name in enumerate((*NAMES, *UNTAUGHT) if simulated else (), 1):
+            self._bound[str(number)] = partial(manager.ask, Perform(name, "right"))
+            self._bound[f"shift-{number}"] = partial(manager.ask, Perform(name, "left"))
+        for key, action in self._bound.items():
+            self.accept(key, action)
+        self.accept(STUDIO_KEY, self._keys.append, [STUDIO_KEY])
+        self.accept("cave-key", self._press)
+        self.accept("cave-key-up", lambda key: base.messenger.send(f"{key}-up"))  # or the scene's keys would stick
+        self.accept("cave-character", self._type)
+
+    def divert(self, wanted: bool) -> None:
+        """Keeps the keys from the scene, which may well quit on Escape."""
+        if self._diversion:
+            self._diversion.close()
+        self._diversion = ExitStack() if wanted else None
+        if self._diversion is None:
             return
-        w, a, s, d, q, e = self._held.values()
-        dragging = watcher.has_mouse() and watcher.is_button_down(MouseButton.one())
-        steering = Steering((d - a, w - s), q - e, (watcher.get_mouse_x(), watcher.get_mouse_y()) if dragging else None)
+        for path in self._base.dataRoot.find_all_matches("**/+ButtonThrower"):
+            events = {} if path.node().time_flag else _DIVERTED  # ShowBase throws each key twice, once with its time
+            for setting, value in (events | {"specific_flag": False}).items():
+                self._diversion.callback(setattr, path.node(), setting, getattr(path.node(), setting))
+                setattr(path.node(), setting, value)
+
+    def poll(self, mouse: Callable[[], Point | None]) -> Console:
+        if self._simulated:
+            self._steer()
+        console = Console(tuple(self._keys), self._typed, mouse() if self._diversion else None)
+        self._keys.clear()
+        self._typed = ""
+        return console
+
+    def close(self) -> None:
+        self.divert(False)
+        self.ignore_all()
+
+    def _press(self, key: str) -> None:
+        if key in self._bound and not self.typing:
+            self._bound[key]()
+        else:
+            self._keys.append(key)
+
+    def _type(self, character: str) -> None:
+        if self.typing and character.isprintable():
+            self._typed += character
+
+    def _steer(self) -> None:
+        watcher = self._base.mouseWatcherNode
+        w, a, s, d, q, e, posing = self._held.values()
+        left, right = (ARM_OUT, ARM_UP) if posing else (None, None)
+        if watcher and watcher.has_mouse() and watcher.is_button_down(MouseButton.one()):
+            right = (0.5 * watcher.get_mouse_x() - 0.05, 0.36, 0.4 * watcher.get_mouse_y() + 0.05)
+        steering = Steering((d - a, w - s), q - e, left, right, waits=self._diversion is not None)
         if steering != self._steering:
             self._steering = steering
             self._manager.ask(Steer(steering))

@@ -10,17 +10,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ..builtin import locate
 from ..errors import CaveError, LibraryError, nearest_name
 from ..events import Controls, GestureEvent, NearMiss, status
-from ..library.folder import LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder
+from ..library.folder import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder
+from ..library.location import find_library
 from ..library.names import fold, gesture_name
 from ..room import Room
 from ..sources import check_source
 from ..worker import messages as m
 from ..worker.supervisor import Supervisor
+from .dwell import Dwell
 from .gate import EventGate
-from .snapshot import Snapshot
+from .snapshot import Console, Snapshot
 from .viewpoint import Viewpoint
 
 log = logging.getLogger("cave_gestures")
@@ -34,22 +35,25 @@ class GestureManager:
 
     def __init__(self, room: Room, source: str, library: str | Path) -> None:
         check_source(source)
-        folder = LibraryFolder(locate("libraries", library), create=False)
-        self.names: tuple[str, ...] = tuple(folder.takes())
+        folder = LibraryFolder(find_library(library), create=False)
+        self.names: tuple[str, ...] = tuple(folder.gestures())
         self.near_miss: NearMiss | None = None
+        self.scores: dict[str, float] = {}
         self.started = False  # the worker has finished loading
         self.finished = False  # a replay has reached its end
         self.error: str | None = None  # why the worker has stopped for good
-        self._library = str(folder.path)
         self._controls = Controls()
-        self._selecting = self._lost = False
+        self._selecting = self._lost = self._lent = False
+        self._dwell = Dwell()
         self._seen, self._heard_at = NOBODY, math.inf
         self._viewpoint = Viewpoint(room.eye)
         self._events: list[GestureEvent] = []
+        self._owed: list[GestureEvent] = []
+        self._notices: list[m.Notice] = []
         self._gate = EventGate()
         self._replies: dict[int, Future[None]] = {}
         self._ids = count()
-        self._supervisor = Supervisor(m.Settings(room, source, self._library))
+        self._supervisor = Supervisor(m.Settings(room, source, str(folder.path)))
 
     @property
     def active(self) -> frozenset[str]:
@@ -95,26 +99,68 @@ class GestureManager:
     def worker_pid(self) -> int | None:
         return self._supervisor.pid
 
+    @property
+    def dwell(self) -> float | None:
+        """Seconds of pointing at one spot that press the select button, or None."""
+        return self._dwell.seconds
+
+    @dwell.setter
+    def dwell(self, seconds: float | None) -> None:
+        if seconds is not None and not 0 < seconds < math.inf:
+            raise ValueError(f"dwell must be None or more than 0 seconds, not {seconds}")
+        self._dwell.seconds = seconds
+
     def select(self, pressed: bool) -> None:
         """Presses or lets go of the one button."""
         if bool(pressed) != self._selecting:
             self._selecting, now = bool(pressed), time.monotonic()
             event = GestureEvent("select", "select", person=self._gate.operator, start=now, end=now)
-            self._events.append(event if pressed else replace(event, kind="deselect", name="deselect"))
+            self.inject(event if pressed else replace(event, kind="deselect", name="deselect"))
             self.ask(m.Select(self._selecting))
 
-    def record(self, name: str | None, seconds: float = 3.0) -> Future[None]:
-        """Adds the operator's next `seconds` to the library as a take, or with no name, as background."""
-        if not 0 < seconds < (longest := LONGEST_BACKGROUND if name is None else LONGEST_TAKE):
+    def record(self, name: str | None, seconds: float | None = None) -> Future[None]:
+        """Adds the operator's next movement as a take, or with no name, as background, and trains.
+
+        A take starts and stops with the hands, unless `seconds` is given.
+        """
+        longest, seconds = (
+            (LONGEST_TAKE, seconds) if name is not None else (LONGEST_BACKGROUND, seconds or BACKGROUND_SECONDS)
+        )
+        if seconds is not None and not 0 < seconds < longest:
             raise LibraryError(f"cannot record {seconds} seconds; the limit is {longest:.0f}")
-        return self.ask(m.RecordTake(name if name is None else gesture_name(name), float(seconds)))
+        return self.ask(m.RecordTake(name if name is None else gesture_name(name), seconds and float(seconds)))
 
     def train(self, library: str | Path | None = None) -> Future[None]:
         """Trains the library again, or another, and swaps the model in. `cave-library-changed` follows."""
-        return self.ask(m.Train(self._library if library is None else str(locate("libraries", library).absolute())))
+        return self.ask(m.Train(None if library is None else str(find_library(library).absolute())))
+
+    def lend(self, to_studio: bool) -> None:
+        """The studio hears every gesture and the select button, and the scene none of them."""
+        self._lent, now = to_studio, time.monotonic()
+        if to_studio:
+            self._owed += self._gate.shut()
+        else:
+            self._gate.reopen(now)
+        self._events.append(status("studio-opened" if to_studio else "studio-closed", now))
+        self._control()
+
+    def tell(self, command: m.Command) -> None:
+        """Like `ask`, for the studio, which learns of a failure from a snapshot."""
+
+        def pass_on(reply: Future[None]) -> None:
+            if error := reply.exception():
+                self._notices.append(m.Told(str(error), problem=True))
+
+        self.ask(command).add_done_callback(pass_on)
 
     def inject(self, event: GestureEvent) -> None:
         self._events.append(event)
+        if self._lent:
+            self._notices.append(m.Recognised([event], self.near_miss, self.scores))
+
+    def singles_out(self, name: str) -> bool:
+        """Whether the scene has made it active by name."""
+        return name in (self._controls.active or ())
 
     def describe_unknown(self, name: str) -> str:
         nearest = nearest_name(name, self.names)
@@ -130,17 +176,22 @@ class GestureManager:
             reply.set_exception(CaveError(self.error))
         return reply
 
-    def poll(self) -> Snapshot:
+    def poll(self, console: Console) -> Snapshot:
         now, reports = time.monotonic(), self._supervisor.reports
         for _ in range(len(reports)):
             self._hear(reports.popleft(), now)
         if now - self._heard_at > QUIET_SECONDS:
             self._lose("the sensor has gone quiet", now)
-        events, self._events = self._events, []
-        delivered = tuple(event for each in events for event in self._gate.let_through(each, self._controls))
-        return Snapshot(
-            now, self._viewpoint.at(now), self._seen.people, self._seen.operator, self._selecting, delivered
+        seen = self._seen
+        if (pressed := self._dwell.see(now, None if self._lent else seen.pointer)) is not None:
+            self.select(pressed)
+        events = (
+            *self._owed,
+            *(event for each in self._events for event in self._gate.let_through(each, self._controls)),
         )
+        notices, self._events, self._owed, self._notices = tuple(self._notices), [], [], []
+        eye = self._viewpoint.at(now)
+        return Snapshot(now, eye, seen.people, seen.operator, self._selecting, events, seen.pointer, console, notices)
 
     def close(self) -> None:
         self._supervisor.close()
@@ -149,7 +200,7 @@ class GestureManager:
 
     def _control(self, **changes: object) -> None:
         self._controls = replace(self._controls, **changes)
-        self.ask(m.SetControls(self._controls))
+        self.ask(m.SetControls(Controls() if self._lent else self._controls))
 
     def _hear(self, report: m.Report, now: float) -> None:
         match report:
@@ -160,15 +211,19 @@ class GestureManager:
                     self._events.append(status("sensor-found", now))
                 for head in (p.joints["head"] for p in people if p.id == operator and "head" in p.joints):
                     self._viewpoint.see(seen_at, head)
-            case m.Recognised(events, near_miss):
+            case m.Recognised(events, near_miss, scores):
                 self._events += events
-                self.near_miss = near_miss
+                self.near_miss, self.scores = near_miss, scores
+                if self._lent:
+                    self._notices.append(report)
+            case m.News() if self._lent:
+                self._notices.append(report)
             case m.Reply(number, error) if reply := self._replies.pop(number, None):
                 reply.set_result(None) if error is None else reply.set_exception(CaveError(error))
-            case m.Trained(library, names, on_request):
+            case m.Trained(_, names, on_request):
                 if on_request or names != self.names:
                     self._events.append(status("library-changed", now))
-                self._library, self.names = library, names
+                self.names = names
             case m.NoFrames(None):
                 self._seen, self._heard_at, self.started, self.finished = NOBODY, math.inf, True, True
             case m.NoFrames(str(problem)):
@@ -176,7 +231,7 @@ class GestureManager:
                 self._lose(problem, now)
             case m.Stopped(reason):
                 self._lose_worker(reason, now)
-                self.ask(m.SetControls(self._controls))
+                self._control()
                 self.ask(m.Select(self._selecting))
             case m.Failed(error):
                 self.error = error

@@ -4,11 +4,23 @@ import msgspec
 
 from ..events import GestureEvent
 from ..frames import Person
-from ..geometry import Point
+from ..geometry import Point, Ray
+from ..worker.messages import Notice
+
+
+class Console(msgspec.Struct, frozen=True):
+    """The studio's share of this frame's keys and typing, and the point on a screen that the mouse is over."""
+
+    keys: tuple[str, ...] = ()
+    typed: str = ""
+    mouse: Point | None = None
 
 
 class Snapshot(msgspec.Struct, frozen=True):
-    """`time` is on the frames' clock, and `eye` is the viewpoint to draw from. `selecting` is the one button."""
+    """`time` is on the frames' clock, and `eye` is the viewpoint to draw from. `selecting` is the one button.
+
+    `pointer` runs along the operator's raised arm. `console` and `notices` are for the studio.
+    """
 
     time: float
     eye: Point
@@ -16,6 +28,9 @@ class Snapshot(msgspec.Struct, frozen=True):
     operator_id: int | None = None
     selecting: bool = False
     events: tuple[GestureEvent, ...] = ()
+    pointer: Ray | None = None
+    console: Console = Console()
+    notices: tuple[Notice, ...] = ()
 
     @property
     def operator(self) -> Person | None:

@@ -1,32 +1,63 @@
-"""A library's folder on disk. It knows nothing of recognition, so the render process may read it."""
+"""A library's folder on disk. Each change is one rename, so a crash leaves the old state or the new.
+
+It knows nothing of recognition, so the render process may read it.
+"""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
+from msgspec.structs import replace
 
-from ..atomic import replacing
-from ..errors import LibraryError
-from ..frames import Frame
-from ..recording import Header, storage
-from .names import folder_hint
+from ..atomic import DRAFTS, replacing
+from ..errors import LibraryError, nearest_name
+from ..events import GestureType
+from ..recording.storage import SUFFIX
+from .names import folder_hint, free_name, gesture_name
 
 VERSION = 1
 LONGEST_TAKE, LONGEST_BACKGROUND = 60.0, 3600.0  # seconds
-MARKER, DESCRIPTION = "library.json", "gesture.json"
+BACKGROUND_SECONDS = 20.0  # unless the user says
+SETTINGS, DESCRIPTION, DELETED = "library.json", "gesture.json", "deleted"
+LOCK_SECONDS = 30
 Stored = TypeVar("Stored")
 
 
-class _Marker(msgspec.Struct):
+class Version(msgspec.Struct):
     version: int
 
 
-class _Gesture(msgspec.Struct):
+class Settings(Version, omit_defaults=True):
+    locked: bool = False
+    recognisers: dict[GestureType, str] = {}
+
+
+class Description(msgspec.Struct, omit_defaults=True):
     name: str
-    type: str = "path"
+    type: GestureType
+    deleted: bool = False
+
+
+class Shelf(NamedTuple):
+    """The takes of one gesture, or with no name, of the background."""
+
+    name: str | None
+    type: GestureType
+    folder: Path
+
+    def takes(self, deleted: bool = False) -> dict[int, Path]:
+        files = (self.folder / DELETED if deleted else self.folder).glob(f"*{SUFFIX}")
+        return dict(sorted((int(file.stem), file) for file in files if file.stem.isdecimal()))
+
+    def take(self, number: int, deleted: bool = False) -> Path:
+        if number not in (takes := self.takes(deleted)):
+            owner, kind = repr(self.name) if self.name else "the background", "deleted take" if deleted else "take"
+            raise LibraryError(f"{owner} has no {kind} {number}; it has {', '.join(map(str, takes)) or 'none'}")
+        return takes[number]
 
 
 def _read(path: Path, kind: type[Stored]) -> Stored:
@@ -41,62 +72,158 @@ def _write(path: Path, value: msgspec.Struct) -> None:
         file.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
 
-def _takes_in(folder: Path) -> list[Path]:
-    return sorted(folder.glob(f"[!.]*{storage.SUFFIX}"))
+def check_version(found: int, path: Path) -> None:
+    if found > VERSION:
+        raise LibraryError(f"{path} has format version {found}; upgrade cave-gestures to open it")
 
 
 class LibraryFolder:
     def __init__(self, path: Path, create: bool) -> None:
         self.path = path.absolute()
-        marker = self.path / MARKER
-        if create and not marker.exists():
+        self.background = Shelf(None, "path", self.path / "background")
+        if create and not (self.path / SETTINGS).exists():
             self._create()
-        if not marker.exists():
-            raise LibraryError(f"there is no gesture library at {path}; `cave-gestures train` makes one")
-        if (version := _read(marker, _Marker).version) > VERSION:
-            raise LibraryError(f"{path} has format version {version}; upgrade cave-gestures to open it")
+        if not (self.path / SETTINGS).exists():
+            raise LibraryError(f"there is no gesture library at {path}; `cave-gestures studio` makes one")
+        self.settings()
+
+    @property
+    def _lock(self) -> BaseFileLock:
+        return FileLock(self.path / ".lock", timeout=LOCK_SECONDS, is_singleton=True)
 
     def _create(self) -> None:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            if any(self.path.glob("[!.]*")) and not (self.path / MARKER).exists():
+            if any(self.path.glob("[!.]*")) and not (self.path / SETTINGS).exists():
                 raise LibraryError(f"{self.path} holds other files and is not a gesture library; name an empty folder")
-            _write(self.path / MARKER, _Marker(VERSION))
+            with self._lock:
+                if not (self.path / SETTINGS).exists():
+                    _write(self.path / SETTINGS, Settings(VERSION))
         except OSError as error:
             raise LibraryError(f"cannot make a library at {self.path}: {error.strerror}") from error
 
-    def _gesture_folders(self) -> list[tuple[str, Path]]:
-        return [
-            (_read(file, _Gesture).name, file.parent) for file in sorted(self.path.glob(f"gestures/*/{DESCRIPTION}"))
-        ]
+    def settings(self) -> Settings:
+        check_version(_read(self.path / SETTINGS, Version).version, self.path)
+        return _read(self.path / SETTINGS, Settings)
 
-    def takes(self) -> dict[str, list[Path]]:
-        """The files of each gesture that has any, oldest first."""
-        found: dict[str, list[Path]] = {}
-        for name, folder in sorted(self._gesture_folders()):
-            found.setdefault(name, []).extend(_takes_in(folder))
-        return {name: files for name, files in found.items() if files}
+    def shelves(self, deleted: bool = False, problems: list[str] | None = None) -> dict[str, Shelf]:
+        """Those with no takes are included. What cannot be used is added to `problems`."""
+        found: dict[str, Shelf] = {}
+        problems = [] if problems is None else problems
+        for file in sorted(self.path.glob(f"gestures/*/{DESCRIPTION}")):
+            try:
+                description = _read(file, Description)
+                name = free_name(gesture_name(description.name), found)  # folders copied in by hand may clash
+            except LibraryError as error:
+                problems.append(f"left out {file.parent}: {error}")
+            else:
+                if description.deleted == deleted:
+                    found[name] = Shelf(name, description.type, file.parent)
+        return dict(sorted(found.items()))
 
-    def background(self) -> list[Path]:
-        return _takes_in(self.path / "background")
+    def gestures(self) -> dict[str, Shelf]:
+        return {name: shelf for name, shelf in self.shelves().items() if shelf.takes()}
 
-    def add(self, name: str | None, header: Header, frames: Iterable[Frame]) -> Path:
-        """Stores a take of a gesture, or with no name, of the background."""
+    def strays(self) -> list[Path]:
+        """Recordings that somebody put here under a name that is no take's number."""
+        files = (*self.path.glob(f"gestures/*/[!.]*{SUFFIX}"), *self.background.folder.glob(f"[!.]*{SUFFIX}"))
+        return sorted(file for file in files if not file.stem.isdecimal())
+
+    def shelf(self, name: str | None, deleted: bool = False) -> Shelf:
+        if name is None:
+            return self.background
+        if (name := gesture_name(name)) not in (shelves := self.shelves(deleted)):
+            hint = f"; the nearest is {nearest!r}" if (nearest := nearest_name(name, shelves)) else ""
+            raise LibraryError(f"{self.path} has no {'deleted ' * deleted}gesture {name!r}{hint}")
+        return shelves[name]
+
+    def check_unlocked(self) -> None:
+        if self.settings().locked:
+            raise LibraryError(f"{self.path} is locked; `cave-gestures library unlock` allows changes")
+
+    @contextmanager
+    def changing(self, even_if_locked: bool = False) -> Iterator[None]:
+        """Keeps other writers out. It may be nested."""
         try:
-            with FileLock(self.path / ".lock"):
-                folder = self.path / "background" if name is None else self._folder_of(name)
-                folder.mkdir(exist_ok=True)
-                last = max((int(file.stem) for file in _takes_in(folder) if file.stem.isdecimal()), default=0)
-                path = folder / f"{last + 1:04}{storage.SUFFIX}"
-                with replacing(path) as file:
-                    storage.write(file, header, frames)
-                return path
+            with self._lock:
+                if not even_if_locked:
+                    self.check_unlocked()
+                yield
         except OSError as error:
-            raise LibraryError(f"cannot save a take in {self.path}: {error.strerror}") from error
+            raise LibraryError(f"cannot save in {self.path}: {error.strerror or error}") from error
 
-    def _folder_of(self, name: str) -> Path:
-        folder = self.path / "gestures" / f"{folder_hint(name)}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
-        if not (folder / DESCRIPTION).exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            _write(folder / DESCRIPTION, _Gesture(name))
-        return folder
+    def configure(self, **changes: object) -> None:
+        with self.changing(even_if_locked=changes.keys() == {"locked"}):
+            _write(self.path / SETTINGS, replace(self.settings(), **changes))
+
+    def add(self, name: str | None, type: GestureType, recording: bytes) -> int:
+        """Stores a take, and returns its number. Numbers are never used twice."""
+        with self.changing():
+            shelf = self.background if name is None else self._shelf_for(name, type)
+            shelf.folder.mkdir(exist_ok=True)
+            for left_by_a_crash in shelf.folder.glob(DRAFTS):
+                left_by_a_crash.unlink()
+            number = max((*shelf.takes(), *shelf.takes(deleted=True)), default=0) + 1
+            with replacing(shelf.folder / f"{number:04}{SUFFIX}") as file:
+                file.write(recording)
+            return number
+
+    def check_type(self, name: str, type: GestureType) -> None:
+        if (known := self.gestures().get(name)) and known.type != type:
+            raise LibraryError(f"{name!r} is a {known.type} here, and cannot have a take of a {type}")
+
+    def _shelf_for(self, name: str, type: GestureType) -> Shelf:
+        if (shelf := self.shelves().get(name)) and shelf.type == type:
+            return shelf
+        self.check_type(name, type)
+        self._clear_name(name)
+        gestures = self.path / "gestures"
+        taken = {file.parent.name for file in gestures.glob("*/[!.]*")}
+        folder = gestures / free_name(f"{folder_hint(name)}_{hashlib.sha256(name.encode()).hexdigest()[:8]}", taken)
+        folder.mkdir(parents=True, exist_ok=True)
+        _write(folder / DESCRIPTION, Description(name, type))
+        return Shelf(name, type, folder)
+
+    def _clear_name(self, name: str) -> None:
+        """A gesture whose takes have all been deleted gives up its name."""
+        if name in self.gestures():
+            raise LibraryError(f"there is already a gesture called {name!r}")
+        if name in self.shelves():
+            self.delete(name, None)
+
+    def rename(self, name: str, new_name: str) -> None:
+        with self.changing():
+            shelf = self.shelf(name)
+            self._clear_name(new_name)
+            _write(shelf.folder / DESCRIPTION, Description(new_name, shelf.type))
+
+    def delete(self, name: str | None, take: int | None) -> None:
+        with self.changing():
+            shelf = self.shelf(name)
+            if take is not None:
+                file = shelf.take(take)
+                (shelf.folder / DELETED).mkdir(exist_ok=True)
+                _move(file, shelf.folder / DELETED)
+            elif shelf.name is None:
+                raise LibraryError("say which take of the background to delete")
+            else:
+                _write(shelf.folder / DESCRIPTION, Description(shelf.name, shelf.type, deleted=True))
+
+    def restore(self, name: str | None, take: int | None) -> str | None:
+        """Returns the name, which is a new one if its own has been taken since."""
+        with self.changing():
+            shelf = self.shelf(name, deleted=take is None)
+            if take is not None:
+                _move(shelf.take(take, deleted=True), shelf.folder)
+                return shelf.name
+            if shelf.name is None:
+                raise LibraryError("say which take of the background to restore")
+            self._clear_name(name := free_name(shelf.name, self.gestures()))
+            _write(shelf.folder / DESCRIPTION, Description(name, shelf.type))
+            return name
+
+
+def _move(file: Path, folder: Path) -> None:
+    if (folder / file.name).exists():
+        raise LibraryError(f"{folder / file.name} is in the way; give it another number")
+    file.rename(folder / file.name)

@@ -1,45 +1,56 @@
 """The gestures that people have taught."""
 
-import logging
-from collections.abc import Callable, Iterable
+import tempfile
+from collections.abc import Callable
+from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from .. import spotting
-from ..builtin import ASSETS, locate
+from ..builtin import built_in
 from ..errors import LibraryError, RecordingError
-from ..events import Hand
-from ..frames import TRACKER_NAME, Frame
-from ..pipeline import Pipeline
-from ..recording import Header, Recording, storage
-from ..spotting import Model, Moment, Movement, Trail
+from ..events import GestureType, Hand
+from ..geometry import Array
+from ..recording import Recording, storage
+from ..spotting import Model, Moment, Movement
 from ..spotting.trail import HAND_NAMES
-from .folder import LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder
-from .names import gesture_name
+from . import archive, coaching, takes
+from .catalogue import Catalogue, Entry, Playback, Review
+from .folder import LibraryFolder, Shelf
+from .location import find_library, is_built_in, own_copy
+from .names import gesture_name, mirror_name
+from .study import Study
+from .takes import Take
 
-log = logging.getLogger("cave_gestures")
+Progress = Callable[[float], None]  # from 0 to 1
 
-FASTEST_RATE = 1000  # frames a second
-Read = TypeVar("Read")
+
+class Example(NamedTuple):
+    name: str
+    take: int
+    sample: Array
 
 
 class GestureLibrary:
-    """A folder of untrimmed takes. It is created if it is missing or empty."""
+    """A folder of untrimmed takes. It is created if it is missing or empty.
+
+    Takes are numbered from 1 within their gesture. Where a name may be None, that means the background.
+    """
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self._folder = LibraryFolder(Path(folder), create=True)
+        self._study = Study()
+        self._trained: object = {}
 
     @classmethod
     def open(cls, name: str | Path) -> "GestureLibrary":
-        """A built-in library by name, or one that already exists."""
-        return cls(LibraryFolder(locate("libraries", name), create=False).path)
+        """One that already exists, or a built-in one by name: the user's own copy, if they have changed it."""
+        return cls(LibraryFolder(find_library(name), create=False).path)
 
     @classmethod
     def starter(cls) -> "GestureLibrary":
-        return cls.open("starter")
+        """As it was shipped."""
+        return cls(built_in("libraries")["starter"])
 
     @property
     def path(self) -> Path:
@@ -47,67 +58,191 @@ class GestureLibrary:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(self._folder.takes())
+        return tuple(self._folder.gestures())
+
+    @property
+    def locked(self) -> bool:
+        return self._folder.settings().locked
+
+    @locked.setter
+    def locked(self, locked: bool) -> None:
+        if bool(locked) != self.locked:
+            self._own_folder().configure(locked=bool(locked))
+
+    @property
+    def teaches(self) -> bool:
+        """Whether it has a take that can be trained on."""
+        return bool(self._read().gestures)
+
+    @property
+    def needs_training(self) -> bool:
+        """Whether its folder has changed since `train`."""
+        return self._read().version != self._trained
+
+    def check_unlocked(self) -> None:
+        self._folder.check_unlocked()
 
     def takes(self, name: str) -> list[Recording]:
-        return [Recording.load(file) for file in self._folder.takes().get(gesture_name(name), [])]
+        return [Recording.load(file) for file in self.files(name)]
+
+    def files(self, name: str, take: int | None = None) -> list[Path]:
+        shelf = self._folder.shelf(name)
+        return list(shelf.takes().values()) if take is None else [shelf.take(take)]
 
     def add_take(self, name: str, take: Recording) -> Hand:
         """Stores the operator's joints, and returns the hand that was found to make the gesture."""
-        name = gesture_name(name)
-        header, frames = self._tracked(take, LONGEST_TAKE)
-        movement = _movement(frames)
-        self._folder.add(name, header, frames)
-        return HAND_NAMES[movement.channel]
+        return self.store(name, take)[1]
 
     def add_background(self, recording: Recording) -> None:
         """Stores ordinary movement. Any gesture that it resembles will need a closer performance."""
-        self._folder.add(None, *self._tracked(recording, LONGEST_BACKGROUND))
+        self.store(None, recording)
 
-    def train(self) -> Model:
+    def store(self, name: str | None, recording: Recording) -> tuple[int, Hand]:
+        """`add_take` or `add_background`, giving the new take's number too."""
+        name = None if name is None else gesture_name(name)
+        header, frames = takes.tracked(recording, background=name is None)
+        movement = Take.of(frames, background=name is None).movement
+        number = self._own_folder().add(name, "path", takes.encoded(header, frames))
+        return number, HAND_NAMES[movement.channel] if movement else "both"
+
+    def rename(self, name: str, new_name: str) -> None:
+        new_name = gesture_name(new_name)
+        self._own_folder().rename(name, new_name)
+
+    def delete(self, name: str | None, take: int | None = None) -> None:
+        """A gesture, or one take. It stays in the folder, for `restore`."""
+        self._own_folder().delete(name, take)
+
+    def restore(self, name: str | None, take: int | None = None) -> str | None:
+        """Returns the name, which is a new one if its own has been taken since."""
+        return self._own_folder().restore(name, take)
+
+    def mirror(self, name: str, new_name: str | None = None, take: int | None = None) -> str:
+        """Adds the mirror image of a gesture's takes, or of one, to `new_name`, which it returns."""
+        shelf = self._folder.shelf(name)
+        new_name = mirror_name(gesture_name(name), self.names) if new_name is None else gesture_name(new_name)
+        chosen = self._takes_of(name) if take is None else {take: self._take(name, take)}
+        images = [
+            takes.encoded(storage.read_header(shelf.take(number)), map(takes.mirrored, each.frames))
+            for number, each in chosen.items()
+        ]
+        self._add_missing([(new_name, shelf.type, image) for image in images])
+        return new_name
+
+    def export(self, file: str | PathLike[str]) -> int:
+        """Writes one zip file, without what is deleted or damaged, and returns the number of takes in it."""
+        return archive.pack(self._folder, Path(file), self._read().damaged)
+
+    def merge(self, file: str | PathLike[str]) -> int:
+        """Adds the takes of an exported library that this one lacks, and returns how many. One bad take stops all."""
+        packed, recognisers = archive.unpack(Path(file))
+        with tempfile.TemporaryDirectory() as scratch:
+            trial = Path(scratch) / "take"
+            for each in packed:
+                trial.write_bytes(each.recording)
+                try:
+                    takes.check_stored(trial, background=each.name is None)
+                except (LibraryError, RecordingError) as error:
+                    raise LibraryError(f"cannot merge {file}: {str(error).replace(str(trial), each.file)}") from error
+        added = self._add_missing([(each.name, each.type, each.recording) for each in packed])
+        self._folder.configure(recognisers=recognisers | self._folder.settings().recognisers)
+        return added
+
+    def train(self, progress: Progress = lambda _: None) -> Model:
         """A damaged take is named in the log and left out."""
-        gestures = {name: _read_each(files, _movement) for name, files in self._folder.takes().items()}
-        if not any(gestures.values()):
+        study = self._study.read(self._folder, lambda share: progress(share / 2))
+        if not study.gestures:
             raise LibraryError(f"{self.path} holds no gestures yet; add a take first")
-        usable = {name: movements for name, movements in gestures.items() if movements}
-        return spotting.train(usable, _read_each(self._folder.background(), _moments))
+        self._trained = study.version
+        return Model.of(study.lessons(lambda share: progress((1 + share) / 2)))
 
-    def _tracked(self, recording: Recording, longest: float) -> tuple[Header, list[Frame]]:
-        if self.path.is_relative_to(ASSETS):
-            raise LibraryError(
-                f"the built-in library {self.path.name!r} cannot be changed; teach into a folder of your own"
-            )
-        pipeline, header = Pipeline(), recording.header
-        frames: list[Frame] = []
-        for frame in recording:
-            if frames and (frame.time - frames[0].time > longest or len(frames) > longest * FASTEST_RATE):
-                raise LibraryError(
-                    f"this recording runs past the limit of {longest:.0f} seconds; are its times in seconds?"
-                )
-            if frame.people is None:
-                header = replace(header, tracked_by=TRACKER_NAME)
-            operator = pipeline.track(frame).operator
-            frames.append(Frame(frame.time, people=(operator,) if operator else ()))
-        if not any(frame.people for frame in frames):
-            raise LibraryError("nobody is seen in this recording")
-        return header, frames
+    def review(self, name: str, progress: Progress = lambda _: None) -> Review:
+        """How well a gesture is taught, and what to do next."""
+        self._takes_of(name)
+        return coaching.review(self._study, gesture_name(name), _ordinary_movement(), progress)
+
+    def catalogue(self) -> Catalogue:
+        study, settings = self._read(), self._folder.settings()
+
+        def entry(shelf: Shelf, usable: dict[int, Take] | None) -> Entry:
+            numbers = tuple(shelf.takes())
+            damaged = () if usable is None else tuple(number for number in numbers if number not in usable)
+            sketch = takes.sketch(next(iter(usable.values()))) if usable else ()
+            return Entry(shelf.name, shelf.type, numbers, tuple(shelf.takes(deleted=True)), damaged, sketch)
+
+        return Catalogue(
+            path=str(self.path),
+            built_in=is_built_in(self.path),
+            locked=settings.locked,
+            recognisers=settings.recognisers,
+            gestures={name: entry(shelf, study.gestures.get(name, {})) for name, shelf in study.shelves.items()},
+            background=entry(self._folder.background, study.background),
+            deleted={name: entry(shelf, None) for name, shelf in self._folder.shelves(deleted=True).items()},
+            problems=tuple(study.problems),
+        )
+
+    def playback(self, name: str, take: int) -> Playback:
+        frames, name = self._take(name, take).frames, gesture_name(name)
+        movement = self._trimmed(name)[take]
+        seen = takes.in_body_frame(frames, *movement.seconds)
+        if not movement.trail.body.anchored:  # a lone hand has no chest to be drawn around
+            seen = takes.centred(seen)
+        began = min(seen)
+        return Playback(name, take, HAND_NAMES[movement.channel], tuple(t - began for t in seen), tuple(seen.values()))
+
+    def examples(self, type: GestureType = "path") -> list[Example]:
+        """Each take of that type, trimmed, as a recogniser takes it."""
+        study = self._read()
+        return [
+            Example(name, number, movement.trail.path(movement.channel, *movement.seconds))
+            for name in study.gestures
+            if study.shelves[name].type == type
+            for number, movement in self._trimmed(name).items()
+        ]
+
+    def _trimmed(self, name: str) -> dict[int, Movement]:
+        return dict(zip(self._study.gestures[name], self._study.lessons()[name].movements, strict=True))
+
+    def _read(self) -> Study:
+        return self._study.read(self._folder)
+
+    def _takes_of(self, name: str) -> dict[int, Take]:
+        self._folder.shelf(name)
+        if not (usable := self._read().gestures.get(gesture_name(name))):
+            raise LibraryError(f"{name!r} has no take that can be read")
+        return usable
+
+    def _take(self, name: str, number: int) -> Take:
+        file = self._folder.shelf(name).take(number)
+        if number not in (usable := self._takes_of(name)):
+            raise LibraryError(f"{file} is damaged")
+        return usable[number]
+
+    def _own_folder(self) -> LibraryFolder:
+        if is_built_in(self.path):
+            self._folder = LibraryFolder(own_copy(self.path), create=False)
+        return self._folder
+
+    def _add_missing(self, recordings: list[tuple[str | None, GestureType, bytes]]) -> int:
+        """Doing it twice adds nothing, so that after a crash it can simply be done again."""
+        folder = self._own_folder()
+        with folder.changing():
+            types = {name: type for name, type, _ in recordings if name}
+            for name, type, _ in recordings:
+                if name and types[name] != type:
+                    raise LibraryError(f"{name!r} is given as both a {type} and a {types[name]}")
+            for name, type in types.items():
+                folder.check_type(name, type)
+            shelves = (*folder.gestures().values(), folder.background)
+            present = {(shelf.name, file.read_bytes()) for shelf in shelves for file in shelf.takes().values()}
+            missing = [each for each in dict.fromkeys(recordings) if (each[0], each[2]) not in present]
+            for each in missing:
+                folder.add(*each)
+        return len(missing)
 
 
-def _moments(frames: Iterable[Frame]) -> list[Moment]:
-    """One for each distinct time."""
-    return list({frame.time: frame.people[0].joints if frame.people else {} for frame in frames}.items())
-
-
-def _movement(frames: Iterable[Frame]) -> Movement:
-    return spotting.find_movement(Trail.of(_moments(frames)))
-
-
-def _read_each(files: list[Path], read: Callable[[Iterable[Frame]], Read]) -> list[Read]:
-    found = []
-    for file in files:
-        try:
-            storage.read_header(file)
-            found.append(read(storage.read_frames(file, whole=True)))
-        except (RecordingError, LibraryError) as error:
-            log.warning("left out %s: %s", file, error)
-    return found
+@cache
+def _ordinary_movement() -> list[list[Moment]]:
+    """The starter library's background: reaching for things."""
+    files = LibraryFolder(built_in("libraries")["starter"], create=False).background.takes().values()
+    return [takes.moments(Take.read(file, background=True).frames) for file in files]

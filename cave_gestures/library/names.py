@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Container
+from itertools import chain, count
 
 from ..errors import LibraryError
 
 LONGEST_NAME = 64
+_OPPOSITES = {"left": "right", "right": "left", "cw": "ccw", "ccw": "cw"}
 
 
 def fold(name: str) -> str:
@@ -19,8 +22,18 @@ def gesture_name(typed: str) -> str:
     return name
 
 
+def free_name(name: str, taken: Container[str]) -> str:
+    """`name`, or else `name-2` and so on."""
+    numbered = (f"{name[: LONGEST_NAME - 1 - len(str(n))]}-{n}" for n in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
+
+
+def mirror_name(name: str, taken: Container[str]) -> str:
+    opposite = re.sub(rf"\b({'|'.join(_OPPOSITES)})\b", lambda word: _OPPOSITES[word[0]], name)
+    return free_name((opposite if opposite != name else f"{name}-mirrored")[:LONGEST_NAME], taken)
+
+
 def folder_hint(name: str) -> str:
     """A safe likeness of the name, for people who browse the folder."""
-    return "-".join(re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()))[
-        :32
-    ]
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return "-".join(re.findall("[a-z0-9]+", plain))[:32]

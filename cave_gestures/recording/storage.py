@@ -48,7 +48,7 @@ def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
     with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as stream:
 
         def put(record: msgspec.Struct) -> None:
-            packed = msgspec.msgpack.encode(record)
+            packed = msgspec.msgpack.encode(record, enc_hook=lambda numpy_value: numpy_value.tolist())
             stream.write(len(packed).to_bytes(4, "little") + packed)
             stream.flush()
 

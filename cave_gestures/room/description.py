@@ -8,9 +8,9 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from ..builtin import built_in, locate
+from ..builtin import built_in
 from ..errors import RoomError, nearest_name
-from ..geometry import Array, Point, Pose, unit
+from ..geometry import Array, Point, Pose, as_point, unit
 
 LARGEST_FILE = 2**20
 LARGEST_ROOM = 100.0  # metres from the origin; more means that the file is in other units
@@ -62,6 +62,18 @@ class Screen(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """(4, 3), anticlockwise from the lower left."""
         return np.array([self.lower_left, self.lower_right, self.lower_right + self.upward, self.upper_left])
 
+    def at(self, across: float, up: float) -> Point:
+        """Both run from 0 to 1."""
+        return as_point(self.lower_left + across * self.across + up * self.upward)
+
+    def meet(self, origin: Point, direction: Point) -> tuple[float, float] | None:
+        """Where a ray strikes its face, as `at` takes it."""
+        if self.inward @ direction > -1e-6:
+            return None
+        edges = np.column_stack([self.across, self.upward, np.negative(direction)])
+        across, up, distance = np.linalg.solve(edges, np.subtract(origin, self.lower_left)).tolist()
+        return (across, up) if distance > 0 and 0 <= across <= 1 and 0 <= up <= 1 else None
+
 
 class Viewport(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """`area` is left, bottom, width and height, as shares of the window."""
@@ -111,7 +123,7 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @classmethod
     def load(cls, name: str | Path) -> "Room":
         """A preset by name, or a TOML file."""
-        path = locate("rooms", name)
+        path = built_in("rooms").get(name, Path(name)) if isinstance(name, str) else name
         if not path.is_file():
             raise RoomError(f"there is no room file {str(name)!r}; the presets are {', '.join(built_in('rooms'))}")
         try:

@@ -2,18 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from . import variants
 from .strokes import LENGTH, SIZE, Stroke, shape_distance, stroke
 from .trail import BOTH
-from .trimming import Movement, Span, keep_shared_part
+from .trimming import Cut, Movement, Span
 
-Cut = Literal["core", "with_raise", "whole", "gist"]
-
-SHORTEST_CORE = 0.12  # with less than this left, raising the arm is the gesture
 BEGINNINGS = (0.25, 0.4, 0.55, 0.7, 0.85)
 ALIKE = 0.5  # a shape distance within which takes are averaged
 STRAIGHT = math.sqrt(12)  # the length of a straight line over its size
@@ -31,27 +28,13 @@ class Pattern(NamedTuple):
     mean: bool = False
 
 
-def _cuts(movement: Movement) -> Iterator[tuple[Cut, float, float]]:
-    (start, end), (lifted, dropped) = movement.core, movement.raised
-    if not movement.from_rest:
-        yield "core", start, max(end, start + 0.01)
-        if movement.gist:
-            yield "gist", *movement.gist
-        return
-    if end - start >= SHORTEST_CORE:
-        yield "core", start, end
-    if max(start, end) - lifted >= SHORTEST_CORE:
-        yield "with_raise", lifted, max(start, end)
-    yield "whole", lifted, max(dropped, lifted + 0.01)
-
-
 def _taught_by(movement: Movement) -> Iterator[Pattern]:
     def part(cut: Cut, start: float, end: float, share: float = 1.0) -> Pattern:
         shape = stroke(movement.trail, movement.channel, start, start + share * (end - start))
         first, last = np.clip((np.array(movement.core) - start) / (end - start), 0, 1).tolist()
         return Pattern(shape, movement, cut, share, (first, max(first, last)))
 
-    cuts = list(_cuts(movement))
+    cuts = [(cut, *span) for cut, span in movement.cuts.items()]
     taught = [part(*cut) for cut in cuts] + [part(*cuts[0], share) for share in BEGINNINGS]
     yield from taught
     if movement.channel == BOTH:
@@ -92,5 +75,5 @@ def _means(own: Sequence[Pattern]) -> list[Pattern]:
 
 
 def patterns_of(takes: list[Movement]) -> list[Pattern]:
-    own = [pattern for movement in keep_shared_part(takes) for pattern in _taught_by(movement)]
+    own = [pattern for movement in takes for pattern in _taught_by(movement)]
     return own + _means(own)

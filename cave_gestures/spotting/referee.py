@@ -42,6 +42,7 @@ class Referee:
     def __init__(self, templates: Templates, matcher: Matcher, on_miss: Callable[[Match, Match | None], None]) -> None:
         self._templates, self._matcher, self._on_miss = templates, matcher, on_miss
         self.waiting: list[Match] = []
+        self.settled: list[Match] = []  # by the last `decide`
         self._beginnings: list[Match] = []
         self._sent: deque[Match] = deque(maxlen=4)
 
@@ -78,11 +79,11 @@ class Referee:
 
     def decide(self, time: float) -> list[Match]:
         self._beginnings = [match for match in self._beginnings if time - match.end < STILL_GOING]
+        self.settled = [match for match in self.waiting if not match.settled and time >= match.due]
         if not self.waiting:
             return []
-        for match in self.waiting:
-            if not match.settled and time >= match.due:
-                self._matcher.settle(match)
+        for match in self.settled:
+            self._matcher.settle(match)
         self._forgive_duets()
         self._drop_failures(time)
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from recognizers.compiled import compiled
 
+from ..body_frame import HANGING
 from ..geometry import Array
-from .body import HANGING
 from .strokes import (
     ASPECT,
     BESIDE,

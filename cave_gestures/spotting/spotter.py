@@ -12,6 +12,7 @@ from .matching import Match, Matcher
 from .model import Model
 from .progress import Progress, UnderWay
 from .referee import Referee
+from .scoreboard import Scoreboard
 from .scoring import BOBS, BUSY, OTHER_MOVES, OTHER_RAISED, SLOW, SMALL
 from .trail import Trail
 
@@ -32,6 +33,11 @@ class Spotter:
         self._missed: Match | None = None
         self._marked: list[Match] | None = None
         self._sent_at = -math.inf
+        self._scoreboard = Scoreboard(model.names)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return self._scoreboard.scores
 
     def push(self, time: float, joints: Mapping[str, Point], controls: Controls, selecting: bool) -> list[GestureEvent]:
         events = self._obey(controls) if controls != self._controls else []
@@ -46,6 +52,7 @@ class Spotter:
         else:
             matches = self._referee.admit(matches)
             chosen = self._referee.decide(time)
+        self._scoreboard.note(time, chosen if controls.push_to_gesture else self._referee.settled)
         for match in chosen:
             events += self._send(match, time)
         if not chosen and time - self._sent_at >= controls.cooldown:

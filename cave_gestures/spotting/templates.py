@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -83,11 +83,10 @@ def _follow_through(pattern: Pattern) -> tuple[float, float]:
     return follow_through(trail.samples, trail.count, pattern.movement.channel, pattern.stroke.facts)
 
 
-def build_templates(gestures: Mapping[str, list[Movement]]) -> Templates:
-    by_gesture = [patterns_of(takes) for takes in gestures.values()]
-    rows = [pattern for own in by_gesture for pattern in own]
-    gesture = np.repeat(np.arange(len(by_gesture)), [len(own) for own in by_gesture])
-    traits = np.array([row for own in by_gesture for row in _traits(own)])
+def build_templates(takes: list[Movement]) -> Templates:
+    """Of one gesture."""
+    rows = patterns_of(takes)
+    traits = np.array(list(_traits(rows)))
     shapes, share = np.array([row.stroke.shape for row in rows]), np.array([row.share for row in rows])
     straight, channel = np.array([straightness(row) for row in rows]), np.array([row.movement.channel for row in rows])
     mixture = np.where(channel[:, None] == BOTH, (0, 0, 1), np.c_[1 - straight, straight, 0 * straight])
@@ -102,9 +101,16 @@ def build_templates(gestures: Mapping[str, list[Movement]]) -> Templates:
         mixture=mixture,
         weights=mixture @ scoring.WEIGHTS,
         core=np.array([row.core if row.core[1] - row.core[0] > LEAST_CORE else (0, 1) for row in rows]),
-        gesture=gesture,
-        group=2 * gesture + (share < 1),
+        gesture=np.zeros(len(rows), int),
+        group=(share < 1).astype(int),
         channel=channel,
         anchored=np.array([row.movement.trail.body.anchored for row in rows]),
         share=share,
     ).frozen()
+
+
+def joined(gestures: Sequence[Templates]) -> Templates:
+    """One gesture after another, numbered in that order."""
+    together = Templates(*map(np.concatenate, zip(*gestures, strict=True)))
+    gesture = np.repeat(np.arange(len(gestures)), [len(each.odds) for each in gestures])
+    return together._replace(gesture=gesture, group=2 * gesture + together.group).frozen()

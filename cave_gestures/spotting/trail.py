@@ -7,13 +7,14 @@ import numpy as np
 
 from recognizers.compiled import compiled
 
+from ..body_frame import MISSING, BodyFrame
 from ..events import Hand
 from ..geometry import Array, Point
-from .body import MISSING, BodyFrame
 
 # A channel is a hand, or both as one point in six dimensions.
 RIGHT, LEFT, BOTH = 0, 1, 2
 HAND_NAMES: tuple[Hand, ...] = ("right", "left", "both")
+HAND_JOINTS = (("right_hand",), ("left_hand",), ("right_hand", "left_hand"))
 
 # The rows of a trail. Hands take three rows each, the right first; TRAVEL takes one for each channel.
 TIME, HANDS, TRAVEL, TRUNK, ROOM_HANDS, ROWS = 0, 1, 7, 10, 11, 17
@@ -51,7 +52,7 @@ class Trail:
         return trail
 
     def extend(self, time: float, joints: Mapping[str, Point]) -> None:
-        self.body.follow(joints, time - self._time)
+        self.body.follow(time, joints)
         self._time = time
         if self.count == self.samples.shape[1]:
             self.count //= 2
@@ -78,6 +79,12 @@ class Trail:
         spaced = np.empty((ROWS, count))
         resample(self.samples, self.count, TRAVEL + channel, start, end, spaced)
         return spaced
+
+    def path(self, channel: int, start: float, end: float) -> Array:
+        """(frames, 3): one hand between two times, and at the frame on either side. Of two hands, the right."""
+        times, first = self.samples[TIME, : self.count], HANDS + 3 * (channel == LEFT)
+        before, after = np.searchsorted(times, (start, end))
+        return self.samples[first : first + 3, max(before - 1, 0) : min(after + 1, self.count)].T.copy()
 
 
 @compiled

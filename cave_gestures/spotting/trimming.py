@@ -3,13 +3,13 @@
 import math
 from functools import partial
 from itertools import pairwise, product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ..body_frame import HANGING
 from ..errors import LibraryError
 from ..geometry import Array
-from .body import HANGING
 from .strokes import SIZE, Stroke, shape_distance, stroke
 from .trail import BOTH, HANDS, TIME, Trail, hand_rows
 
@@ -21,12 +21,14 @@ LEVELLING_OFF = 0.58  # a raise has ended once it gains less height than this fo
 SLOWING = 0.5
 STEP_BETWEEN_PAUSES = 1.4  # a pause is this many times slower than the movement on both sides
 LONGEST_STUB, STUB_SHARE = 0.2, 0.5  # of the longest stroke
+SHORTEST_CORE = 0.12  # with less than this left, raising the arm is the gesture
 MOST_CUTS = 3
 MOST_COMPARED = 4  # siblings that a take is trimmed against
 KEEPING = (1.5, 0.45)  # what the core and the gist must gain in agreement for what they throw away
 UNLIKE = 0.8  # a shape distance past which two takes are different ways of making the gesture
 
 Span = tuple[float, float]  # distances travelled
+Cut = Literal["core", "with_raise", "whole", "gist"]
 
 
 class Movement(NamedTuple):
@@ -39,6 +41,27 @@ class Movement(NamedTuple):
     from_rest: bool
     pauses: Array
     gist: Span | None = None  # a bolder cut than the core
+
+    @property
+    def cuts(self) -> dict[Cut, Span]:
+        """The ways in which it may be performed, the likeliest first."""
+        (start, end), (lifted, dropped) = self.core, self.raised
+        if not self.from_rest:
+            core: dict[Cut, Span] = {"core": (start, max(end, start + 0.01))}
+            return core | {"gist": self.gist} if self.gist else core
+        parts: dict[Cut, Span] = {"core": (start, end), "with_raise": (lifted, max(start, end))}
+        long_enough = {cut: (a, b) for cut, (a, b) in parts.items() if b - a >= SHORTEST_CORE}
+        return long_enough | {"whole": (lifted, max(dropped, lifted + 0.01))}
+
+    @property
+    def gesture(self) -> Span:
+        return next(iter(self.cuts.values()))
+
+    @property
+    def seconds(self) -> tuple[float, float]:
+        """When the gesture begins and ends."""
+        start, end = self.trail.between(self.channel, *self.gesture, 2)[TIME].tolist()
+        return start, end
 
 
 def find_movement(trail: Trail) -> Movement:

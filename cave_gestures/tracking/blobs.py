@@ -202,3 +202,12 @@ def _gather(points: Array, labels: Array, owners: Array, pieces: Array) -> tuple
                     centres[blob, axis] += points[row, column, axis] / (ends[blob + 1] - ends[blob])
                 filled[blob] += 1
     return clouds, ends, centres
+
+
+@compiled
+def gap_to(points: Array, place: Array) -> float:
+    nearest = np.inf
+    for n in range(len(points)):
+        apart = (points[n, 0] - place[0]) ** 2 + (points[n, 1] - place[1]) ** 2 + (points[n, 2] - place[2]) ** 2
+        nearest = min(nearest, apart)
+    return float(np.sqrt(nearest))

@@ -16,11 +16,12 @@ SPEED_CUTOFF = 2.0
 
 
 class Steadier:
-    def __init__(self, joints: Array, time: float) -> None:
+    def __init__(self, joints: Array, time: float, at_rest: Array = AT_REST, per_speed: Array = PER_SPEED) -> None:
+        self._cutoffs = at_rest, per_speed
         self._joints, self._velocity, self._time = joints.copy(), np.zeros_like(joints), time
 
     def follow(self, joints: Array, time: float) -> Array:
-        _follow(self._joints, self._velocity, joints, max(time - self._time, 1e-3))
+        _follow(self._joints, self._velocity, joints, max(time - self._time, 1e-3), *self._cutoffs)
         self._time = time
         return self._joints
 
@@ -31,9 +32,9 @@ def _gain(cutoff: float, seconds: float) -> float:
 
 
 @compiled
-def _follow(steady: Array, velocity: Array, seen: Array, seconds: float) -> None:
+def _follow(steady: Array, velocity: Array, seen: Array, seconds: float, at_rest: Array, per_speed: Array) -> None:
     for joint in range(len(steady)):
         step = seen[joint] - steady[joint]
         velocity[joint] += _gain(SPEED_CUTOFF, seconds) * (step / seconds - velocity[joint])
         speed = math.sqrt((velocity[joint] ** 2).sum())
-        steady[joint] += _gain(AT_REST[joint] + PER_SPEED[joint] * speed, seconds) * step
+        steady[joint] += _gain(at_rest[joint] + per_speed[joint] * speed, seconds) * step

@@ -6,15 +6,17 @@ from itertools import count
 
 import numpy as np
 
-from ..frames import JOINTS, Camera, Person
+from ..frames import HANDS, JOINTS, Camera, Person
 from ..geometry import Array, Pose
-from .blobs import Blob, BlobFinder
+from .blobs import Blob, BlobFinder, gap_to
 from .net import find_joints
 from .steadying import Steadier
 
 MOST_PEOPLE = 6
 ENTERS_ABOVE, STAYS_ABOVE = 2.0, -3.0  # the net's log-odds that a blob is a person
 LONGEST_STEP, LONGEST_ABSENCE = 0.6, 1.0  # metres and seconds over which an id survives
+HIDDEN_BEYOND = 0.12  # metres from a hand to the nearest thing that the sensor sees of its owner
+SHRUNKEN = 0.62  # a forearm this short, against its upper arm, ends where the arm goes out of sight
 # Furniture is not shown to the net again until it moves or this long has passed.
 THING_MOVES, THING_SECONDS = 0.04, 0.5
 
@@ -26,6 +28,7 @@ class _Track:
     time: float
     joints: Array
     steadier: Steadier
+    hidden: tuple[str, ...] = ()
 
 
 class BodyTracker:
@@ -67,6 +70,7 @@ class BodyTracker:
         if odds < STAYS_ABOVE:
             return None
         track.centre, track.time, track.joints = blob.centre, time, joints
+        track.hidden = tuple(hand for hand in HANDS if _is_hidden(hand, joints, blob))
         return track
 
     def _greet(self, blob: Blob, time: float) -> _Track | None:
@@ -82,4 +86,16 @@ class BodyTracker:
 
     def _person(self, track: _Track) -> Person:
         in_room = track.steadier.follow(track.joints, track.time) @ self._axes.T + self._pose.position
-        return Person(track.id, {name: (x, y, z) for name, (x, y, z) in zip(JOINTS, in_room.tolist(), strict=True)})
+        return Person(
+            track.id,
+            {name: (x, y, z) for name, (x, y, z) in zip(JOINTS, in_room.tolist(), strict=True)},
+            hidden=track.hidden,
+        )
+
+
+def _is_hidden(hand: str, joints: Array, blob: Blob) -> bool:
+    """The net always names a place for a hand, whether it sees one or not."""
+    index = JOINTS.index(hand)
+    shoulder, elbow, tip = joints[index - 2 : index + 1].tolist()
+    shrunken = math.dist(elbow, tip) < SHRUNKEN * math.dist(shoulder, elbow)
+    return shrunken or gap_to(blob.points, joints[index]) > HIDDEN_BEYOND

@@ -14,6 +14,7 @@ from ..errors import CaveError
 from .messages import Failed, Message, Request, Settings, receive, send
 
 FROZEN_SECONDS = 15
+SWITCH_SECONDS = 0.0003  # tracking gives up the GIL at each compiled call, and must soon get it back from training
 
 
 def _listen(messages: Iterator[Request], requests: SimpleQueue[Request]) -> None:
@@ -49,6 +50,7 @@ def main() -> None:
     messages, requests = receive(sys.stdin.buffer, Settings | Request), SimpleQueue[Request]()
     if (settings := next(messages, None)) is None:
         return
+    sys.setswitchinterval(SWITCH_SECONDS)
     threading.excepthook = _crash
     threading.Thread(target=_listen, args=(messages, requests), daemon=True).start()
     threading.Thread(target=_exit_if_frozen, daemon=True).start()

@@ -1,12 +1,16 @@
 """What the render process and the worker say to each other: length-prefixed MessagePack over pipes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 import msgspec
 
+from ..errors import CaveError
 from ..events import Controls, GestureEvent, Hand, NearMiss
 from ..frames import Person
+from ..geometry import Ray
+from ..library.catalogue import Catalogue, Playback, Review
+from ..recording.capture import Phase
 from ..room import Room
 from ..sources.simulator.actor import Steering
 
@@ -40,20 +44,81 @@ class Perform(Message, frozen=True):
     hand: Hand
 
 
-class RecordTake(Message, frozen=True):
-    """Stores the next `seconds` of the operator as a take, or with no name, as background."""
+class LibraryCommand(Message, frozen=True):
+    """Where one has a `name`, None is the background."""
+
+
+class RecordTake(LibraryCommand, frozen=True):
+    """With no `seconds`, it starts and stops with the operator's hands."""
 
     name: str | None
-    seconds: float
+    seconds: float | None = None
+    countdown: float = 0.0
 
 
-class Train(Message, frozen=True):
-    """Trains this library and swaps its model in."""
-
-    library: str
+class CancelRecording(LibraryCommand, frozen=True):
+    pass
 
 
-Command = SetControls | Select | Steer | Perform | RecordTake | Train
+class SaveAgain(LibraryCommand, frozen=True):
+    pass
+
+
+class Train(LibraryCommand, frozen=True):
+    """Trains the library, or turns to another, and swaps its model in."""
+
+    library: str | None = None
+
+
+class Browse(LibraryCommand, frozen=True):
+    pass
+
+
+class Inspect(LibraryCommand, frozen=True):
+    """Asks for a take to play back, and perhaps for the gesture's review."""
+
+    name: str
+    take: int
+    review: bool
+
+
+class Export(LibraryCommand, frozen=True):
+    pass
+
+
+class Edit(LibraryCommand, frozen=True):
+    """A change after which the library is trained again."""
+
+
+class Rename(Edit, frozen=True):
+    name: str
+    new_name: str
+
+
+class Delete(Edit, frozen=True):
+    name: str | None
+    take: int | None = None
+
+
+class Restore(Edit, frozen=True):
+    name: str | None
+    take: int | None = None
+
+
+class Mirror(Edit, frozen=True):
+    name: str
+    new_name: str
+    take: int | None = None
+
+
+class Merge(Edit, frozen=True):
+    file: str  # in the exchange folder
+
+
+Command = (
+    SetControls | Select | Steer | Perform | RecordTake | CancelRecording | SaveAgain | Train | Browse | Inspect
+    | Export | Rename | Delete | Restore | Mirror | Merge
+)  # fmt: skip
 
 
 class Request(Message, frozen=True):
@@ -70,11 +135,13 @@ class Seen(Message, frozen=True):
     time: float
     people: tuple[Person, ...]
     operator: int | None
+    pointer: Ray | None = None
 
 
 class Recognised(Message, frozen=True):
     events: list[GestureEvent]
     near_miss: NearMiss | None
+    scores: dict[str, float]
 
 
 class Trained(Message, frozen=True):
@@ -101,7 +168,59 @@ class Stopped(Message, frozen=True):
     reason: str
 
 
-Report = Reply | Seen | Recognised | Trained | NoFrames | Failed | Stopped
+class News(Message, frozen=True):
+    """For the studio."""
+
+
+class Capturing(News, frozen=True):
+    phase: Phase
+    left: float  # seconds
+
+
+class Stored(News, frozen=True):
+    name: str | None
+    take: int
+
+
+class Unsaved(News, frozen=True):
+    """The disk refused a take. `SaveAgain` offers it once more."""
+
+
+class Working(News, frozen=True):
+    task: str | None
+    share: float
+
+
+class Listed(News, frozen=True):
+    catalogue: Catalogue
+    exchange_folder: str
+    exchange_files: tuple[str, ...]
+
+
+class Shown(News, frozen=True):
+    playback: Playback
+
+
+class Reviewed(News, frozen=True):
+    review: Review
+
+
+class Told(News, frozen=True):
+    text: str
+    problem: bool = False
+
+
+# These reach the studio in a snapshot.
+Notice = Recognised | Capturing | Stored | Unsaved | Working | Listed | Shown | Reviewed | Told
+Report = Reply | Seen | Trained | NoFrames | Failed | Stopped | Notice
+
+
+def answer(request: Request, work: Callable[[], None]) -> Reply:
+    try:
+        work()
+    except Exception as error:  # whoever asked is waiting to hear, whatever went wrong
+        return Reply(request.id, str(error) if isinstance(error, CaveError) else repr(error))
+    return Reply(request.id)
 
 
 def send(pipe: IO[bytes], message: Message) -> None:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from . import messages as m
 
 STARTING_SECONDS = 300.0  # the first start compiles
-SILENT_SECONDS = 5.0
+SILENT_SECONDS, TICK_SECONDS = 5.0, 0.1
 HEALTHY_SECONDS = 20.0
 MOST_ERRORS = 3  # in a row; a native crash or hang is the sensor's doing, and is retried without end
 LONGEST_DELAY = 8.0
@@ -32,7 +32,7 @@ class Supervisor:
         self._settings, self._directory = settings, Path.cwd()
         self._requests = SimpleQueue[m.Request | None]()
         self._closing = threading.Event()
-        self._deadline = 0.0
+        self._patience = 0.0  # seconds left in which the worker must be heard from
         self._failed = False
         self._process: subprocess.Popen[bytes] | None = None
         self._thread = threading.Thread(target=self._keep_running, name="cave-supervisor", daemon=True)
@@ -81,15 +81,18 @@ class Supervisor:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD, cwd=self._directory
         )
         assert process.stdin and process.stdout
-        self._deadline = time.monotonic() + STARTING_SECONDS
+        self._patience = STARTING_SECONDS
         reader = threading.Thread(target=self._read, args=(process.stdout,), name="cave-reader", daemon=True)
         reader.start()
         with suppress(OSError), process.stdin:
             m.send(process.stdin, self._settings)
-            while reader.is_alive() and not self._closing.is_set() and time.monotonic() < self._deadline:
+            while reader.is_alive() and not self._closing.is_set() and self._patience > 0:
+                waited_from = time.monotonic()
                 with suppress(Empty):
-                    if request := self._requests.get(timeout=0.1):
+                    if request := self._requests.get(timeout=TICK_SECONDS):
                         m.send(process.stdin, request)
+                # While a scene holds the GIL, loading a model say, the reader is deaf; that is not the worker's fault.
+                self._patience -= min(time.monotonic() - waited_from, 2 * TICK_SECONDS)
         with suppress(subprocess.TimeoutExpired):
             process.wait(1)
         process.kill()
@@ -100,7 +103,7 @@ class Supervisor:
     def _read(self, pipe: IO[bytes]) -> None:
         for report in m.receive(pipe, m.Report):
             if isinstance(report, m.Seen | m.NoFrames):
-                self._deadline = time.monotonic() + SILENT_SECONDS
+                self._patience = SILENT_SECONDS
             elif isinstance(report, m.Trained):
                 self._settings = replace(self._settings, library=report.library)
             elif isinstance(report, m.Failed):

@@ -18,25 +18,6 @@ from cave_gestures.worker.messages import Perform, Steer
 from tests.conftest import PATIENCE
 from tests.synthetic import performance, recording
 
-STATUS = ("operator-entered", "operator-left", "sensor-lost", "sensor-found", "library-changed", "select", "deselect")
-
-
-@pytest.fixture
-def start(base):
-    """Returns the cave, and a list that fills with the names of its events."""
-    caves = []
-
-    def init(**settings):
-        caves.append(cave_gestures.init(base, **settings))
-        heard = []
-        for name in ("gesture", *(f"cave-{name}" for name in STATUS)):
-            base.accept(name, lambda event: heard.append(event.name))
-        return caves[-1], heard
-
-    yield init
-    for cave in caves:
-        cave.destroy()
-
 
 def alive(pid):
     state = subprocess.run(["ps", "-o", "state=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()

@@ -66,7 +66,7 @@ def test_left_alone_the_simulated_person_performs_every_gesture_through_depth(st
 
 def test_steering_walks_turns_and_moves_the_hand():
     actor = Actor((0, 0), heading=0)
-    actor.steer(Steering(walk=(1, 0), reach=(1, 1)))
+    actor.steer(Steering(walk=(1, 0), right=(0.45, 0.36, 0.45)))
     stance = [actor.advance(1 / 30) for _ in range(15)][-1]
     assert stance.place == pytest.approx((0.4, 0))
     assert np.array(stance.right_hand).min() > 0.3

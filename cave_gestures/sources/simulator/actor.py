@@ -8,28 +8,36 @@ import numpy as np
 
 from ...events import Hand
 from ...geometry import Point, as_point, rotation
-from .body import HANGING, Stance
-from .gestures import NAMES, Performance, perform
+from .body import Stance
+from .gestures import NAMES, Performance, Style, perform
 
 WALKING, TURNING, REACHING = 0.8, 90.0, 14.0  # metres and degrees a second; a hand's rate of closing on the mouse
 STRIDE = 1.2
 RANGE = (0.7, 0.45)  # from home, so that the sensor keeps them in view
+RESTING = Stance.left_hand, Stance.right_hand
+WOBBLE = 0.05  # between one performance and the next
 IDLE_SECONDS, PAUSE_SECONDS = 6.0, 0.5
 
 
 class Steering(msgspec.Struct, frozen=True):
-    """`walk` is right and forward, `turn` is leftward, and `reach` is the right hand's place on screen, all -1 to 1."""
+    """`walk` is right and forward and `turn` is leftward, from -1 to 1. Hands are placed as in a `Stance`.
+
+    Somebody who `waits` does nothing of their own accord.
+    """
 
     walk: tuple[float, float] = (0.0, 0.0)
     turn: float = 0.0
-    reach: tuple[float, float] | None = None
+    left: Point | None = None
+    right: Point | None = None
+    waits: bool = False
 
 
 class Actor:
     def __init__(self, home: tuple[float, float], heading: float) -> None:
         self._home, self._place, self._heading = np.array(home), np.array(home), heading
         self._steering = Steering()
-        self._hand = np.array(HANGING)
+        self._reached = np.array(RESTING)
+        self._rng = np.random.default_rng(0)
         self._performance: Performance | None = None
         self._clock = self._began = self._walked = self._pace = 0.0
         self._steered_at = -IDLE_SECONDS
@@ -39,7 +47,9 @@ class Actor:
         self._steering, self._steered_at = steering, self._clock
 
     def perform(self, name: str, hand: Hand) -> None:
-        self._began, self._steered_at, self._performance = self._clock, self._clock, perform(name, hand)
+        size, tempo, stretch = self._rng.uniform(1 - WOBBLE, 1 + WOBBLE, 3).tolist()
+        self._performance = perform(name, hand, Style(size, tempo, stretch=stretch))
+        self._began = self._steered_at = self._clock
 
     def advance(self, seconds: float) -> Stance:
         self._clock += seconds
@@ -73,10 +83,10 @@ class Actor:
         self._pace += (min(math.hypot(*velocity) / WALKING, 1) - self._pace) * min(6 * seconds, 1)
 
     def _hands(self, seconds: float) -> tuple[Point, Point]:
-        reach = self._steering.reach
-        target = HANGING if reach is None else (0.5 * reach[0] - 0.05, 0.36, 0.4 * reach[1] + 0.05)
-        self._hand += (target - self._hand) * (1 - math.exp(-seconds * (REACHING if reach else REACHING / 3)))
+        targets = self._steering.left, self._steering.right
+        for hand, target, rest in zip(self._reached, targets, RESTING, strict=True):
+            hand += ((target or rest) - hand) * (1 - math.exp(-seconds * (REACHING if target else REACHING / 3)))
         performance, at = self._performance, self._clock - self._began
-        if performance is None or reach is not None or at > performance.seconds:
-            return Stance.left_hand, as_point(self._hand)
+        if performance is None or any(targets) or at > performance.seconds:
+            return as_point(self._reached[0]), as_point(self._reached[1])
         return performance.left.at(at), performance.right.at(at)

@@ -78,8 +78,13 @@ _GESTURES: dict[str, tuple[Point, Callable[[int, Style], list[Stroke]]]] = {
     ),
     "push": ((0.2, 0.38, 0.07), lambda *_: _through([(0, -0.17, -0.02), (0, 0.17, 0.02)], 0.42)),
     "clap": ((0.04, 0.34, 0.02), _clap),
+    "zed": (
+        (0.15, 0.38, 0.05),
+        lambda *_: _through([(-0.22, 0, 0.2), (0.22, 0, 0.2), (-0.22, 0, -0.2), (0.22, 0, -0.2)], 0.42),
+    ),
 }
-NAMES = tuple(_GESTURES)
+UNTAUGHT = ("zed",)  # for trying out the studio
+NAMES = tuple(name for name in _GESTURES if name not in UNTAUGHT)
 
 
 @dataclass

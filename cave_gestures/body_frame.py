@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from ..geometry import Point
+from .geometry import Point
 
 NECK = 0.26  # metres from the head down to the shoulders
 ADULT_SPAN = 1.45  # from hand to hand, along the arms and across the shoulders
@@ -26,8 +26,19 @@ class BodyFrame:
         self.anchored = False
         self._heading: float | None = None
         self._scale, self._spans = 1.0, 0
+        self._time = -math.inf
 
-    def follow(self, joints: Mapping[str, Point], seconds: float) -> None:
+    @property
+    def forward(self) -> Point:
+        return -math.sin(self._heading or 0), math.cos(self._heading or 0), 0.0
+
+    def see(self, time: float, joints: Mapping[str, Point]) -> dict[str, Point]:
+        """Follows the body, and returns its joints in its own frame."""
+        self.follow(time, joints)
+        return {name: self.local(at) for name, at in joints.items()}
+
+    def follow(self, time: float, joints: Mapping[str, Point]) -> None:
+        seconds, self._time = max(time - self._time, 0), time
         if all(name in joints for name in SPAN_JOINTS):
             chain = [joints[name] for name in SPAN_JOINTS]
             span = sum(map(math.dist, chain, chain[1:])) / ADULT_SPAN

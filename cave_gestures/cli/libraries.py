@@ -1,0 +1,132 @@
+"""`library` and its subcommands."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .options import LIBRARY_HELP, Force, check_output
+
+if TYPE_CHECKING:
+    from ..library.catalogue import Entry
+    from ..library.library import GestureLibrary
+
+app = typer.Typer(help="Browse, check, change and share a library.", no_args_is_help=True, rich_markup_mode=None)
+
+Library = Annotated[str, typer.Argument(help=LIBRARY_HELP)]
+Gesture = Annotated[str, typer.Argument(help="A gesture's name.")]
+GestureOrBackground = Annotated[str | None, typer.Argument(help="A gesture's name; leave it out for the background.")]
+Take = Annotated[int | None, typer.Option(help="Only this take, by its number.")]
+
+
+def _open(library: str) -> "GestureLibrary":
+    from ..library.library import GestureLibrary
+
+    return GestureLibrary.open(library)
+
+
+def _takes(entry: "Entry") -> str:
+    groups = {"takes": entry.takes, "damaged": entry.damaged_takes, "deleted": entry.deleted_takes}
+    return (
+        "; ".join(f"{kind} {' '.join(map(str, numbers))}" for kind, numbers in groups.items() if numbers) or "no takes"
+    )
+
+
+def _what(gesture: str | None, take: int | None) -> str:
+    return (f"take {take} of " if take is not None else "") + (gesture or "the background")
+
+
+@app.command("list")
+def list_(library: Library) -> None:
+    """List the gestures and their takes, and what is deleted."""
+    catalogue = _open(library).catalogue()
+    typer.echo(catalogue.path + " (built in)" * catalogue.built_in + " (locked)" * catalogue.locked)
+    for name, entry in catalogue.gestures.items():
+        typer.echo(f"{name} ({entry.type}): {_takes(entry)}")
+    typer.echo(f"(background): {_takes(catalogue.background)}")
+    for name, entry in catalogue.deleted.items():
+        typer.echo(f"{name} (deleted): {_takes(entry)}")
+
+
+@app.command()
+def check(library: Library, gesture: Annotated[str | None, typer.Argument(help="Default: all.")] = None) -> None:
+    """Test each take against a model trained without it, and say what to do next."""
+    opened = _open(library)
+    for review in map(opened.review, opened.train().names if gesture is None else [gesture]):
+        typer.echo(f"{review.name}: {'; '.join((review.quality, *review.warnings))}. {review.advice}")
+        for take in review.takes:
+            if notes := ([] if take.score is None else [f"{take.score:.2f}"]) + list(take.flags):
+                typer.echo(f"  take {take.number}: {', '.join(notes)}")
+
+
+@app.command()
+def replay(library: Library, gesture: Gesture, take: Take = None) -> None:
+    """Print the events that a gesture's takes give, and the files that hold them."""
+    from . import teaching
+
+    teaching.replay(_open(library).files(gesture, take), library, why=True)
+
+
+@app.command()
+def rename(library: Library, gesture: Gesture, new_name: str) -> None:
+    """Give a gesture another name."""
+    from ..library.names import fold
+
+    _open(library).rename(gesture, new_name)
+    typer.echo(f"renamed; scenes that listen for gesture-{fold(gesture)} must now listen for gesture-{fold(new_name)}")
+
+
+@app.command()
+def mirror(
+    library: Library,
+    gesture: Gesture,
+    new_name: Annotated[str | None, typer.Argument(help="Default: left for right, cw for ccw, or -mirrored.")] = None,
+    take: Take = None,
+) -> None:
+    """Add the mirror image of a gesture's takes to another gesture, or to itself."""
+    typer.echo(f"mirrored {_what(gesture, take)} into {_open(library).mirror(gesture, new_name, take)}")
+
+
+@app.command()
+def delete(library: Library, gesture: GestureOrBackground = None, take: Take = None) -> None:
+    """Delete a gesture or a take. It can be restored."""
+    _open(library).delete(gesture, take)
+    typer.echo(f"deleted {_what(gesture, take)}; `cave-gestures library restore` brings it back")
+
+
+@app.command()
+def restore(library: Library, gesture: GestureOrBackground = None, take: Take = None) -> None:
+    """Bring back a deleted gesture or take."""
+    typer.echo(f"restored {_what(_open(library).restore(gesture, take), take)}")
+
+
+@app.command()
+def export(library: Library, file: Annotated[Path, typer.Argument(help="NAME.zip")], force: Force = False) -> None:
+    """Write the library as one file."""
+    check_output(file, force)
+    typer.echo(f"takes written to {file}: {_open(library).export(file)}")
+
+
+@app.command()
+def merge(library: Library, file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
+    """Add the takes of an exported library. The library is made if it is missing."""
+    from ..library.library import GestureLibrary
+    from ..library.location import find_library
+
+    typer.echo(f"new takes merged: {GestureLibrary(find_library(library)).merge(file)}")
+
+
+@app.command()
+def lock(library: Library) -> None:
+    """Refuse all changes, from the studio or elsewhere."""
+    opened = _open(library)
+    opened.locked = True
+    typer.echo(f"locked {opened.path}")
+
+
+@app.command()
+def unlock(library: Library) -> None:
+    """Allow changes again."""
+    opened = _open(library)
+    opened.locked = False
+    typer.echo(f"unlocked {opened.path}")

@@ -1,0 +1,97 @@
+"""Reads a library's takes and learns from them, doing again only what has changed."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
+from pathlib import Path
+
+from ..errors import LibraryError, RecordingError
+from ..spotting import Lesson, Moment, learn
+from .folder import LibraryFolder, Shelf
+from .takes import Take, moments
+
+log = logging.getLogger("cave_gestures")
+
+Stamp = tuple[Path, int, int]
+
+
+def _stamp(file: Path) -> Stamp:
+    try:
+        status = file.stat()
+    except OSError:  # reading it will say why
+        return file, 0, 0
+    return file, status.st_mtime_ns, status.st_size
+
+
+class Study:
+    """`gestures` and `background` hold the takes that could be read, and `problems` names the rest."""
+
+    def __init__(self) -> None:
+        self.shelves: dict[str, Shelf] = {}
+        self.gestures: dict[str, dict[int, Take]] = {}
+        self.background: dict[int, Take] = {}
+        self.problems: list[str] = []
+        self._read: dict[Stamp, Take | str] = {}
+        self._sources: dict[str, tuple[Stamp, ...]] = {}
+        self._lessons: dict[tuple[Stamp, ...], Lesson] = {}
+
+    @property
+    def damaged(self) -> set[Path]:
+        return {file for (file, *_), take in self._read.items() if isinstance(take, str)}
+
+    @property
+    def version(self) -> object:
+        """Equal for two readings only if they teach the same."""
+        return self._sources
+
+    @property
+    def ordinary_movement(self) -> list[list[Moment]]:
+        return [moments(take.frames) for take in self.background.values()]
+
+    def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> "Study":
+        problems = [f"left out {file}: a take's name must be a number" for file in folder.strays()]
+        self.shelves = folder.shelves(problems=problems)
+        shelves = (*self.shelves.values(), folder.background)
+        stamps = {shelf.name: {n: _stamp(file) for n, file in shelf.takes().items()} for shelf in shelves}
+        wanted = [(stamp, name) for name, own in stamps.items() for stamp in own.values()]
+        before, self._read = self._read, {}
+        for done, (stamp, name) in enumerate(wanted, 1):
+            self._read[stamp] = before.get(stamp) or _take_or_problem(stamp[0], background=name is None)
+            progress(done / len(wanted))
+
+        def usable(own: Mapping[int, Stamp]) -> dict[int, Take]:
+            return {n: take for n, stamp in own.items() if isinstance(take := self._read[stamp], Take)}
+
+        self.gestures = {name: takes for name in self.shelves if (takes := usable(stamps[name]))}
+        self.background = usable(stamps[None])
+        self._sources = {name: (*stamps[name].values(), *stamps[None].values()) for name in self.gestures}
+        problems += [problem for problem in self._read.values() if isinstance(problem, str)]
+        for problem in (problem for problem in problems if problem not in self.problems):
+            log.warning("%s", problem)
+        self.problems = problems
+        return self
+
+    def lessons(self, progress: Callable[[float], None] = lambda _: None) -> dict[str, Lesson]:
+        stale = {name: takes for name, takes in self.gestures.items() if self._sources[name] not in self._lessons}
+        steps, total = count(1), len(stale) + len(self.background)
+        fresh = self.learn(
+            {name: takes.values() for name, takes in stale.items()}, lambda: progress(next(steps) / total)
+        )
+        lessons = {name: fresh.get(name) or self._lessons[self._sources[name]] for name in self.gestures}
+        self._lessons = {self._sources[name]: lesson for name, lesson in lessons.items()}
+        return lessons
+
+    def learn(
+        self, gestures: Mapping[str, Iterable[Take]], step: Callable[[], None] = lambda: None
+    ) -> dict[str, Lesson]:
+        movements = {name: [take.movement for take in takes if take.movement] for name, takes in gestures.items()}
+        return learn(movements, self.ordinary_movement, step) if movements else {}
+
+
+def _take_or_problem(file: Path, background: bool) -> Take | str:
+    try:
+        return Take.read(file, background)
+    except RecordingError as error:
+        return f"left out a take: {error}"
+    except LibraryError as error:
+        return f"left out {file}: {error}"

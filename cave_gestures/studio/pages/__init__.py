@@ -1,0 +1,1 @@
+"""The studio's pages. Each draws on the panel, and asks the worker for what it needs."""

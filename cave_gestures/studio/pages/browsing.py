@@ -1,0 +1,61 @@
+"""The library's gestures, and what has been deleted from it."""
+
+from functools import partial
+
+from ...worker import messages as m
+from .gesture import GesturePage
+from .message import MessagePage
+from .tiles import Actions, Tile, TilePage, counted, gesture_tile
+from .trying import PracticePage
+
+
+class LibraryPage(TilePage):
+    title = "Library"
+    when_empty = "Nothing has been taught yet."
+
+    def tiles(self) -> list[Tile]:
+        catalogue = self.desk.catalogue
+        self.hint = "Built in: a change makes your own copy." if catalogue.built_in else catalogue.path
+        return [gesture_tile(catalogue.gestures[name], partial(self._open, name)) for name in catalogue.names]
+
+    def actions(self) -> Actions:
+        desk, problems = self.desk, self.desk.catalogue.problems
+        actions: Actions = {} if desk.catalogue.locked else {"Deleted": lambda: desk.push(DeletedPage(desk))}
+        if problems:
+            page = MessagePage(desk, "Files left out", "\n".join(problems), {}, "OK")
+            actions[counted(len(problems), "problem")] = partial(desk.push, page)
+        return actions
+
+    def _open(self, name: str) -> None:
+        self.desk.push(GesturePage(self.desk, name))
+
+
+class PracticeChoice(TilePage):
+    title = "Practise which gesture?"
+
+    def tiles(self) -> list[Tile]:
+        entries = self.desk.catalogue.gestures.items()
+        usable = {name: entry for name, entry in entries if len(entry.takes) > len(entry.damaged_takes)}
+        return [Tile(name, partial(self._open, name), sketch=entry.sketch) for name, entry in usable.items()]
+
+    def _open(self, name: str) -> None:
+        self.desk.push(PracticePage(self.desk, name))
+
+
+class DeletedPage(TilePage):
+    title = "Deleted"
+    hint = "Choose something to restore it."
+    when_empty = "Nothing has been deleted."
+    shape = (4, 3)
+
+    def tiles(self) -> list[Tile]:
+        catalogue, tell = self.desk.catalogue, self.desk.tell
+        gestures = [
+            Tile(name, partial(tell, m.Restore(name)), counted(len(entry.takes), "take"), primary=True)
+            for name, entry in catalogue.deleted.items()
+        ]
+        return gestures + [
+            Tile(f"{entry.name or 'background'}, take {take}", partial(tell, m.Restore(entry.name, take)))
+            for entry in (*catalogue.gestures.values(), catalogue.background)
+            for take in reversed(entry.deleted_takes)
+        ]

@@ -1,0 +1,32 @@
+"""Something to read, and a choice."""
+
+from collections.abc import Callable
+from functools import partial
+
+from .. import theme
+from ..canvas import Canvas
+from ..desk import Desk, Page
+
+Choices = dict[str, Callable[[], object]]
+
+
+class MessagePage(Page):
+    """Each choice first goes back. The last is the way out, and does nothing else."""
+
+    def __init__(self, desk: Desk, title: str, text: str, choices: Choices, way_out: str) -> None:
+        super().__init__(desk)
+        self.title, self._text, self._choices = title, text, choices | {way_out: lambda: None}
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.box(theme.BODY, theme.WELL)
+        canvas.text(theme.BODY.inset(0.08), self._text, 0.11, centred=True)
+        actions = {label: partial(self._choose, action) for label, action in self._choices.items()}
+        canvas.actions(dict(actions), primary=next(iter(actions)))
+
+    def _choose(self, action: Callable[[], object]) -> None:
+        self.desk.back()
+        action()
+
+
+def problem_page(desk: Desk, problem: str, choices: Choices | None = None) -> MessagePage:
+    return MessagePage(desk, "That did not work", f"{problem[:1].upper()}{problem[1:]}.", choices or {}, "OK")

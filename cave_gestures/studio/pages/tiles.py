@@ -1,0 +1,75 @@
+"""A page of things to choose from, with as many leaves as it takes."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ...geometry import Point
+from ...library.catalogue import Entry
+from .. import theme
+from ..canvas import Canvas
+from ..desk import Page
+from ..stage import draw_sketch
+
+Actions = dict[str, Callable[[], object] | None]
+
+
+class Tile(NamedTuple):
+    label: str
+    action: Callable[[], object] | None
+    note: str = ""
+    sketch: Sequence[Sequence[Point]] = ()
+    primary: bool = False
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
+
+
+def gesture_tile(entry: Entry, action: Callable[[], object]) -> Tile:
+    note = f"{len(entry.damaged_takes)} damaged" if entry.damaged_takes else counted(len(entry.takes), "take")
+    return Tile(entry.name or "", action, note, entry.sketch)
+
+
+class TilePage(Page):
+    shape = (4, 2)  # columns and rows
+    when_empty = ""
+    _leaf = 0
+
+    def tiles(self) -> list[Tile]:
+        raise NotImplementedError
+
+    def actions(self) -> Actions:
+        return {}
+
+    def draw(self, canvas: Canvas) -> None:
+        tiles, actions, each_leaf = self.tiles(), self.actions(), math.prod(self.shape)
+        leaves = max(math.ceil(len(tiles) / each_leaf), 1)
+        self._leaf = min(self._leaf, leaves - 1)
+        if leaves > 1:
+            for label, leaf in (("◀", self._leaf - 1), ("▶", self._leaf + 1)):
+                actions[label] = partial(self._turn, leaf) if 0 <= leaf < leaves else None
+        area = theme.BODY if actions else theme.PAGE
+        for tile, box in zip(tiles[self._leaf * each_leaf :], area.grid(*self.shape), strict=False):
+            _draw_tile(canvas, box, tile)
+        if not tiles:
+            canvas.box(area, theme.WELL)
+            canvas.text(area.inset(0.08), self.when_empty, colour=theme.QUIET, centred=True)
+        canvas.actions(actions)
+
+    def _turn(self, leaf: int) -> None:
+        self._leaf, self.desk.stale = leaf, True
+
+
+def _draw_tile(canvas: Canvas, box: theme.Box, tile: Tile) -> None:
+    inner = box.inset(0.02)
+    if tile.sketch:
+        picture, name, note = inner.rows(inner.height - 0.21, 0.115, 0.095 * bool(tile.note), gap=0)
+    else:
+        name, note = inner.rows(1, 1.15, gap=0) if tile.note else (inner, inner)
+    canvas.button(box, tile.label, tile.action, tile.primary, within=name)
+    if tile.note:
+        canvas.text(note, tile.note, theme.SMALL, theme.TEXT if tile.primary else theme.QUIET, centred=True)
+    if tile.sketch:
+        draw_sketch(canvas, picture.inset(0.025), tile.sketch)

@@ -1,0 +1,187 @@
+"""Everything that the worker does with its library, one job at a time, so that each sees the work of the last."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+
+from ..errors import CaveError, LibraryError
+from ..frames import Person
+from ..library import archive
+from ..library.catalogue import Review
+from ..library.library import GestureLibrary
+from ..library.location import exchange_folder
+from ..library.names import free_name
+from ..pipeline import Pipeline
+from ..recording import Header, Recording
+from ..recording.capture import Capture
+from . import messages as m
+
+PROGRESS_SECONDS = 0.05  # between reports
+PATIENCE = 2.0  # seconds with no frame, before a recording is given up
+
+
+Feed = SimpleQueue[tuple[float, Person | None, str]]  # a time, the operator, and what tracked them
+
+
+class _GiveWay(Exception):
+    """Coaching can wait, and the user cannot."""
+
+
+class Librarian:
+    def __init__(self, library: str, pipeline: Pipeline, report: Callable[[m.Message], None]) -> None:
+        self._pipeline, self._report = pipeline, report
+        self._library = GestureLibrary.open(library)
+        self._jobs = SimpleQueue[m.Request]()
+        self._feed: Feed | None = None
+        self._cancelled = -1  # the id up to which recordings are no longer wanted
+        self._unsaved: tuple[m.RecordTake, Recording] | None = None
+        self._reviews: dict[str, Review] = {}
+        self._to_review: str | None = None
+        self._reported_at = 0.0
+        self._train(on_request=False)
+
+    def submit(self, request: m.Request) -> None:
+        if isinstance(request.command, m.CancelRecording):
+            self._cancelled = request.id
+        self._jobs.put(request)
+
+    def see(self, time: float, operator: Person | None, tracked_by: str) -> None:
+        if (feed := self._feed) is not None:
+            feed.put((time, operator, tracked_by))
+
+    def run(self) -> None:
+        while True:
+            if self._to_review is not None and self._jobs.empty():
+                with suppress(_GiveWay):
+                    self._review(self._to_review)
+            request = self._jobs.get()
+            self._report(m.answer(request, partial(self._do, request)))
+
+    def _do(self, request: m.Request) -> None:
+        library = self._library
+        match request.command:
+            case m.RecordTake() as order:
+                self._record(order, request.id)
+            case m.SaveAgain():
+                self._save()
+            case m.Train(other):
+                self._library = library if other is None else GestureLibrary.open(other)
+                try:
+                    self._refresh()
+                except CaveError:
+                    self._library = library
+                    raise
+            case m.Browse():
+                self._list()
+                if library.needs_training:
+                    self._train()
+            case m.Inspect(name, take, review):
+                self._report(m.Shown(library.playback(name, take)))
+                self._to_review = name if review else None
+            case m.Export():
+                self._export()
+            case m.Edit() as edit:
+                self._edit(edit)
+
+    def _edit(self, edit: m.Edit) -> None:
+        library = self._library
+        match edit:
+            case m.Rename(name, new_name):
+                library.rename(name, new_name)
+            case m.Delete(name, take):
+                library.delete(name, take)
+            case m.Restore(name, take):
+                if (restored := library.restore(name, take)) != name:
+                    self._report(m.Told(f"Restored as {restored}, because the name is in use."))
+            case m.Mirror(name, new_name, take):
+                library.mirror(name, new_name, take)
+            case m.Merge(file):
+                self._report(m.Told(f"New takes merged from {file}: {library.merge(exchange_folder() / file)}."))
+        self._refresh()
+
+    def _record(self, order: m.RecordTake, number: int) -> None:
+        self._library.check_unlocked()
+        capture, tracked_by = Capture(order.countdown, order.seconds), ""
+        self._feed = feed = Feed()
+        try:
+            while capture.phase != "done":
+                if self._cancelled > number:
+                    return
+                moment, operator, source = feed.get(timeout=PATIENCE)
+                capture.push(moment, operator)
+                tracked_by = source if operator else tracked_by
+                self._report(m.Capturing(capture.phase, capture.left))
+        except Empty:
+            raise LibraryError("the sensor has gone quiet") from None
+        finally:
+            self._feed = None
+        self._unsaved = order, Recording(capture.frames.copy, Header(placed=True, tracked_by=tracked_by))
+        self._save()
+
+    def _save(self) -> None:
+        """A take that the disk refuses is kept, so that it can be saved once there is room."""
+        if self._unsaved is None:
+            raise LibraryError("no take is waiting to be saved")
+        order, recording = self._unsaved
+        try:
+            number, _ = self._library.store(order.name, recording)
+        except LibraryError as error:
+            if isinstance(error.__cause__, OSError):
+                self._report(m.Unsaved())
+            raise
+        self._unsaved = None
+        self._list()
+        self._report(m.Stored(order.name, number))
+        self._train()
+
+    def _export(self) -> None:
+        folder = exchange_folder()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise LibraryError(f"cannot make {folder}: {error.strerror}") from error
+        stem = free_name(f"{self._library.path.name}-{time.strftime('%Y-%m-%d')}", {f.stem for f in folder.iterdir()})
+        self._library.export(folder / f"{stem}{archive.SUFFIX}")
+        self._list()
+        self._report(m.Told(f"Exported as {stem}{archive.SUFFIX}."))
+
+    def _refresh(self) -> None:
+        self._list()
+        self._train()
+
+    def _list(self) -> None:
+        files = sorted(file.name for file in exchange_folder().glob(f"[!.]*{archive.SUFFIX}"))
+        self._report(m.Listed(self._library.catalogue(), str(exchange_folder()), tuple(files)))
+
+    def _train(self, on_request: bool = True) -> None:
+        self._reviews.clear()
+        library = self._library
+        try:
+            model = library.train(partial(self._progress, "Training")) if library.teaches else None
+        finally:
+            self._report(m.Working(None, 1.0))
+        self._pipeline.model = model
+        self._report(m.Trained(str(library.path), model.names if model else (), on_request))
+
+    def _review(self, name: str) -> None:
+        def progress(share: float) -> None:
+            if not self._jobs.empty():
+                raise _GiveWay
+            self._progress("Testing", share)
+
+        try:
+            if name not in self._reviews:
+                self._reviews[name] = self._library.review(name, progress)
+            self._report(m.Reviewed(self._reviews[name]))
+        except LibraryError:  # it has been renamed or deleted since
+            pass
+        finally:
+            self._report(m.Working(None, 1.0))
+        self._to_review = None
+
+    def _progress(self, task: str, share: float) -> None:
+        if (now := time.monotonic()) - self._reported_at > PROGRESS_SECONDS:
+            self._reported_at = now
+            self._report(m.Working(task, share))
