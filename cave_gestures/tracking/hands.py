@@ -20,14 +20,15 @@ LONGEST_WALK = 0.26  # over the surface, which stops short of going round the el
 # Steps in depth between neighbours. The first keeps curled fingers with their palm; if that joins the hand to
 # something else, the second is tried.
 SURFACE_STEPS, SAME_SURFACE = (0.075, 0.025), 0.012
-PALM_FROM_TIP, PALM_RIDGE, FINGER_REACH = 0.15, 0.04, 0.18
+PALM_FROM_TIP, PALM_RIDGE = 0.15, 0.04  # at most: how far along the limb its thickest part lies, and how long it is
+FINGER_REACH = 0.18  # from the palm
 THINNEST_PALM, THICKEST_PALM = 0.012, 0.066  # radii of the largest disc inside
-PALM_BEHIND = 0.1  # the hand's nearest part; what lies deeper is the face or the chest
+PALM_BEHIND = 0.1  # at most, behind the hand's nearest part; what lies deeper is the face or the chest
 THUMB_BALL = 0.022  # this much further from the palm than the wrist is, the thumb has parted from the arm
-ALONG_ARM = 0.75  # a cosine
-NEARLY = 0.88  # as thick as the palm
+ALONG_ARM = 0.75  # the cosine of the cone around the forearm that is cut away
+NEARLY = 0.88  # a share of the palm's thickness
 SMALLEST_HAND = 0.0018
-COLLAR, WIDEST_COLLAR = 0.04, 0.0075  # a band around the palm, and how much of it an arm can fill
+COLLAR, WIDEST_COLLAR = 0.04, 0.0075  # a band around the hand, and how much of it an arm can fill
 
 
 def cut_hand(
@@ -64,8 +65,9 @@ def _cut(depth: Array, lens: tuple[float, float, float, float], hand: Array, elb
     fx, fy, cx, cy = lens
     if not SEARCH < hand[1] < min(fx, fy) / FEWEST_PIXELS_PER_METRE:
         return nothing
-    stride = math.ceil(fx / hand[1] / MOST_PIXELS_PER_METRE)
-    pixel = stride * hand[1] / math.sqrt(fx * fy)
+    pixel = hand[1] / math.sqrt(fx * fy)
+    stride = math.ceil(1 / pixel / MOST_PIXELS_PER_METRE)
+    pixel *= stride
     half = int(SEARCH / pixel) + 2
     column, row = cx + fx * hand[0] / hand[1], cy - fy * hand[2] / hand[1]
     if not (0 <= row < depth.shape[0] and 0 <= column < depth.shape[1]):
@@ -242,30 +244,46 @@ def _without_arm(
     """
     # Depth counts for less, because the palm's middle may have been found on fingers that are curled in front of it.
     from_palm, reaches, parted = _apart(points, palm, 0.5), _apart(points, palm, 1.0), wrist + THUMB_BALL
-    seen, arm, piece = np.zeros(len(pixels), np.bool_), np.zeros(len(pixels), np.bool_), np.empty(len(pixels), np.int64)
+    outside, free = np.empty(len(pixels), np.bool_), np.empty(len(pixels), np.bool_)
+    for n in range(len(pixels)):
+        outside[n], free[n] = from_palm[n] > parted, True
     collar, collared, holds = np.zeros(len(pixels)), 0, 0
     for start in range(len(pixels)):
-        if seen[start] or from_palm[start] <= parted:
+        if not outside[start]:
             continue
-        seen[start], piece[0], size, done, reach, inward = True, start, 1, 0, 0.0, 0.0
-        while done < size:
-            n, done = piece[done], done + 1
+        piece, reach, inward = _take_piece(start, outside, pixels, numbers), 0.0, 0.0
+        for n in piece:
             reach, inward = max(reach, reaches[n]), inward + _cosine(palm, points[n], elbow)
-            for way in range(9):
-                other = numbers[pixels[n, 0] - 1 + way // 3, pixels[n, 1] - 1 + way % 3]
-                if other >= 0 and not seen[other] and from_palm[other] > parted:
-                    seen[other], piece[size], size = True, other, size + 1
-        holds += reach > FINGER_REACH and size * pixel**2 > SMALLEST_HAND
-        if reach > FINGER_REACH or inward > ALONG_ARM * size:
-            for n in piece[:size]:
-                arm[n], collar[n] = True, from_palm[n] < parted + COLLAR
+        holds += reach > FINGER_REACH and len(piece) * pixel**2 > SMALLEST_HAND
+        if reach > FINGER_REACH or inward > ALONG_ARM * len(piece):
+            for n in piece:
+                free[n], collar[n] = False, from_palm[n] < parted + COLLAR
                 collared += from_palm[n] < parted + COLLAR
 
-    kept, count, toward = np.empty((len(pixels), 2), np.int64), 0, _middle(points, collar) if collared else elbow
+    toward, middle = _middle(points, collar) if collared else elbow, 0
     for n in range(len(pixels)):
-        if not (arm[n] or (wrist < from_palm[n] <= parted and _cosine(palm, points[n], toward) > ALONG_ARM)):
-            kept[count, 0], kept[count, 1], count = pixels[n, 0], pixels[n, 1], count + 1
-    return kept[: count if holds < 2 and collared * pixel**2 < WIDEST_COLLAR else 0]
+        if (wrist < from_palm[n] <= parted or reaches[n] > parted) and _cosine(palm, points[n], toward) > ALONG_ARM:
+            free[n] = False
+        middle = n if reaches[n] < reaches[middle] else middle
+    hand = _take_piece(middle, free, pixels, numbers)
+    kept = np.empty((len(hand) if holds < 2 and collared * pixel**2 < WIDEST_COLLAR else 0, 2), np.int64)
+    for n in range(len(kept)):
+        kept[n, 0], kept[n, 1] = pixels[hand[n], 0], pixels[hand[n], 1]
+    return kept
+
+
+@compiled
+def _take_piece(start: int, free: Array, pixels: Array, numbers: Array) -> Array:
+    """The numbers of the `free` pixels that are joined to one, which are then free no longer."""
+    piece, size, done = np.empty(len(pixels), np.int64), 1, 0
+    piece[0], free[start] = start, False
+    while done < size:
+        n, done = piece[done], done + 1
+        for way in range(9):
+            other = numbers[pixels[n, 0] - 1 + way // 3, pixels[n, 1] - 1 + way % 3]
+            if other >= 0 and free[other]:
+                free[other], piece[size], size = False, other, size + 1
+    return piece[:size]
 
 
 @compiled
