@@ -47,12 +47,16 @@ class Camera(msgspec.Struct, frozen=True):
 
 
 class Frame(msgspec.Struct, frozen=True):
-    """One instant: a depth image (uint16 millimetres, 0 for no reading) with its camera, or people, or both."""
+    """One instant: a depth image (uint16 millimetres, 0 for no reading) with its camera, or people, or both.
+
+    `button` is whether a wand's button is down, from a source that has a wand.
+    """
 
     time: float
     depth: Array | None = None
     camera: Camera | None = None
     people: tuple[Person, ...] | None = None
+    button: bool | None = None
 
 
 def millimetres(image: Array) -> Array:

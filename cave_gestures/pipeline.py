@@ -9,6 +9,7 @@ from .events import Controls, GestureEvent, NearMiss
 from .frames import Frame, Person
 from .geometry import Pose
 from .room import Room
+from .room.rules import OperatorRules
 from .spotting import Model, Spotter
 from .tracking.operator import OperatorChoice
 
@@ -41,7 +42,7 @@ class Pipeline:
         self.people: tuple[Person, ...] = ()
         self.operator: Person | None = None
         self._sensor = room.sensor if room else Pose()
-        self._choice = OperatorChoice(self._sensor.position)
+        self._choice = OperatorChoice(self._sensor.position, room.operator if room else OperatorRules())
         self._tracker: BodyTracker | None = None
         self._spotter: Spotter | None = None
         self._time = -math.inf

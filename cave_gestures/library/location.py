@@ -6,14 +6,14 @@ from pathlib import Path
 
 import platformdirs
 
-from ..builtin import built_in
+from ..builtin import built_in, user_folder
 from ..errors import LibraryError
 
 log = logging.getLogger("cave_gestures")
 
 
 def _copy_of(name: str) -> Path:
-    return platformdirs.user_data_path("cave-gestures", appauthor=False) / "libraries" / name
+    return user_folder() / "libraries" / name
 
 
 def exchange_folder() -> Path:

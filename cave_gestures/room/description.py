@@ -11,6 +11,8 @@ import numpy as np
 from ..builtin import built_in
 from ..errors import RoomError, nearest_name
 from ..geometry import Array, Point, Pose, as_point, unit
+from .calibration import Calibration, read_calibration
+from .rules import OperatorRules
 
 LARGEST_FILE = 2**20
 LARGEST_ROOM = 100.0  # metres from the origin; more means that the file is in other units
@@ -96,7 +98,10 @@ class Window(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`eye` is the viewpoint while nobody is tracked."""
+    """`eye` is the viewpoint while nobody is tracked, and `marks` are measured points to calibrate by.
+
+    `load` fills in `file` and `calibration`, and puts a calibrated pose in place of the written `sensor`.
+    """
 
     screens: Annotated[dict[str, Screen], msgspec.Meta(min_length=1, max_length=256)]
     windows: Annotated[tuple[Window, ...], msgspec.Meta(min_length=1, max_length=64)]
@@ -104,9 +109,14 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     eye: Point = (0.0, 0.0, 1.65)
     near: float = 0.05
     far: float = 1000.0
+    operator: OperatorRules = OperatorRules()
+    marks: Annotated[dict[str, Point], msgspec.Meta(max_length=12)] = {}
+    file: str = ""
+    calibration: Calibration | None = None
 
     def __post_init__(self) -> None:
         _check_metres(eye=self.eye, **{"sensor.position": self.sensor.position})
+        _check_metres(**{f"marks.{name}": point for name, point in self.marks.items()})
         if not np.isfinite(self.sensor.hpr).all():
             raise ValueError(f"sensor.hpr is {list(self.sensor.hpr)}, and must be three angles in degrees")
         if not 0 < self.near < self.far < math.inf:
@@ -133,9 +143,12 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             _name_bad_screen(table.get("screens"))
             if isinstance(sensor := table.get("sensor"), dict) and (missing := {"position", "hpr"} - set(sensor)):
                 raise ValueError(f"[sensor] lacks {' and '.join(sorted(missing))}")
-            return msgspec.convert(table, cls)
+            room = msgspec.convert(table, cls)
         except (OSError, ValueError) as error:
             raise RoomError(f"{path}: {error}") from error
+        calibration = read_calibration(path := path.absolute(), room.sensor)
+        sensor = calibration.sensor if calibration else room.sensor
+        return msgspec.structs.replace(room, sensor=sensor, file=str(path), calibration=calibration)
 
 
 def _name_bad_screen(screens: object) -> None:

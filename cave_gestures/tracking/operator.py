@@ -5,6 +5,7 @@ import math
 from ..events import GestureEvent, status
 from ..frames import Person
 from ..geometry import Point
+from ..room.rules import OperatorRules
 
 GRACE_SECONDS = 1.0  # for which an operator who drops out of sight keeps control
 
@@ -12,10 +13,14 @@ GRACE_SECONDS = 1.0  # for which an operator who drops out of sight keeps contro
 class OperatorChoice:
     """The person nearest the sensor takes control when nobody has it, and keeps it until they leave."""
 
-    def __init__(self, sensor: Point) -> None:
-        self._sensor = sensor
+    def __init__(self, sensor: Point, rules: OperatorRules) -> None:
+        self._sensor, self._rules = sensor, rules
         self._id: int | None = None
         self._seen_at = -math.inf
+
+    def performers(self, people: tuple[Person, ...]) -> tuple[Person, ...]:
+        """Those whose gestures count, once `choose` has seen them."""
+        return tuple(person for person in people if self._rules.everyone or person.id == self._id)
 
     def choose(self, time: float, people: tuple[Person, ...]) -> tuple[Person | None, list[GestureEvent]]:
         events = []
