@@ -33,7 +33,7 @@ class BlobFinder:
 
     def __init__(self) -> None:
         self.up = np.array([0.0, 0.0, 1.0])
-        self._planes = np.empty((0, 10))
+        self.planes = np.empty((0, 10))
         self._age = FRAMES_BETWEEN_SURVEYS
 
     def find(self, depth: Array, camera: Camera, expected_up: Array) -> list[Blob]:
@@ -43,11 +43,11 @@ class BlobFinder:
         fx = -camera.fx if camera.mirrored else camera.fx
         points = _unproject(depth, stride, fx, camera.fy, camera.cx, camera.cy)
         if self._age >= FRAMES_BETWEEN_SURVEYS:
-            self._planes, self._age = find_planes(points, angle, expected_up), 0
-            self.up = floor_normal(self._planes, expected_up)
+            self.planes, self._age = find_planes(points, angle, expected_up), 0
+            self.up = floor_normal(self.planes, expected_up)
         self._age += 1
 
-        labels, count = _connect(points, self._planes, angle)
+        labels, count = _connect(points, self.planes, angle)
         pieces = _measure(points, labels, count, level_axes(self.up, np.array([0.0, 1.0, 0.0])), angle)
         clouds, ends, centres = _gather(points, labels, _assemble(pieces), pieces)
         return [

@@ -39,6 +39,14 @@ class BodyTracker:
         self._ids = count(1)
         self._pose, self._axes = Pose(), Pose().axes
 
+    @property
+    def planes(self) -> Array:
+        """The floor and walls of the latest survey, (n, 4): a unit normal and an offset.
+
+        They are in the sensor's frame (right, forward, up), with the sensor on the positive side.
+        """
+        return self._finder.planes[:, :4].copy()
+
     def track(self, time: float, depth: Array, camera: Camera, pose: Pose) -> tuple[Person, ...]:
         if pose != self._pose:
             self._pose, self._axes, self._finder = pose, pose.axes, BlobFinder()
