@@ -260,12 +260,11 @@ def _without_arm(
                 free[n], collar[n] = False, from_palm[n] < parted + COLLAR
                 collared += from_palm[n] < parted + COLLAR
 
-    toward, middle = _middle(points, collar) if collared else elbow, 0
+    toward = _middle(points, collar) if collared else elbow
     for n in range(len(pixels)):
         if (wrist < from_palm[n] <= parted or reaches[n] > parted) and _cosine(palm, points[n], toward) > ALONG_ARM:
             free[n] = False
-        middle = n if reaches[n] < reaches[middle] else middle
-    hand = _take_piece(middle, free, pixels, numbers)
+    hand = _take_piece(int(reaches.argmin()), free, pixels, numbers)
     kept = np.empty((len(hand) if holds < 2 and collared * pixel**2 < WIDEST_COLLAR else 0, 2), np.int64)
     for n in range(len(kept)):
         kept[n, 0], kept[n, 1] = pixels[hand[n], 0], pixels[hand[n], 1]

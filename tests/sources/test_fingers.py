@@ -22,14 +22,14 @@ def right_hand(stance):
 def test_a_raised_open_hand_stands_upright_with_its_thumb_inward():
     ends = right_hand(Stance(right_hand=RAISED, right_shape=SHAPES["open"]))
     assert np.ptp(ends[:, 1]) < 0.02
-    assert 0.12 < ends[:, 2].max() < 0.15
+    assert 0.09 < ends[:, 2].max() < 0.12
     assert ends[:, 0].min() < -0.09
 
 
 def test_a_fist_is_short_and_its_fingers_are_in_front():
     ends = right_hand(Stance(right_hand=RAISED, right_shape=SHAPES["fist"]))
-    assert np.linalg.norm(ends, axis=1).max() < 0.075
-    assert ends[:, 1].min() > -0.001 and ends[:, 1].max() > 0.04
+    assert np.ptp(ends[:, 2]) < 0.09
+    assert ends[-1, 1] > ends[6, 1] + 0.015  # the little finger's tip, and the heel of the palm
 
 
 def test_the_thumb_of_thumb_up_is_on_top():
@@ -38,7 +38,7 @@ def test_the_thumb_of_thumb_up_is_on_top():
 
 
 def test_a_hanging_hand_points_down_whatever_its_shape():
-    assert right_hand(Stance(right_shape=SHAPES["open"]))[:, 2].min() < -0.1
+    assert right_hand(Stance(right_shape=SHAPES["open"]))[:, 2].min() < -0.09
 
 
 @given(shapes, offsets)

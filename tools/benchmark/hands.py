@@ -19,7 +19,7 @@ from recognizers.kernel_ridge import KernelRidgeClassifier
 
 from . import hands_simulated, hands_speed
 
-SIZES = (None, 50, 35, 25)  # pixels along the longer side of a hand; None is as recorded
+SIZES = (None, 50, 35, 25, 18)  # pixels along the longer side of a hand; None is as recorded
 OPEN, FISTS = list("54b"), list("aemnst")
 TWINS = {"v": "2", "w": "6", "o": "0"}  # Massey's signs that share one hand shape
 SHARPNESSES, RIDGES = (0.125, 0.5, 2.0), (0.0005, 0.01)

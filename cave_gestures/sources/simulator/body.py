@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry import UP, Array, Point, rotation, unit
-from .fingers import SHAPES, WRIST, HandShape, hand_axes, hand_capsules
+from .fingers import SHAPES, WRIST, HandShape, hand_axes, hand_capsules, hand_middle
 
 HANGING: Point = (0.05, 0.06, -0.57)  # a right hand at rest, from its shoulder
 REFERENCE_HEIGHT = 1.75  # lengths here are those of a person this tall, and are scaled to the real height
@@ -97,11 +97,12 @@ def figure(build: Build, stance: Stance) -> Figure:
         target = shoulder + trunk @ hand_offset
         elbow, hand = _bend(shoulder, target, 0.28, 0.33, trunk @ (side * elbow_out, -0.35, elbow_out - 1.2))
         axes = hand_axes(shape, side, elbow - shoulder, unit(hand - elbow))
-        wrist = hand - WRIST * axes[2]
+        palm = hand - hand_middle(shape) @ axes
+        wrist = palm - WRIST * axes[2]
         add(shoulder, elbow, 0.047 * build.limbs)
         add(elbow, elbow + 0.12 * unit(wrist - elbow), 0.041 * build.limbs)
         add(elbow, wrist + 0.015 * unit(elbow - wrist), 0.028 * build.limbs)
-        hands.append(_moved(hand_capsules(shape), axes, hand))
+        hands.append(_moved(hand_capsules(shape), axes, palm))
         joints |= {f"{name}_shoulder": shoulder, f"{name}_elbow": elbow, f"{name}_hand": hand}
 
         hip = hips + np.array([side * 0.085, 0, -0.03])

@@ -88,6 +88,14 @@ def hand_capsules(shape: HandShape) -> Array:
     return solid
 
 
+@lru_cache(maxsize=64)
+def hand_middle(shape: HandShape) -> Point:
+    """The middle of its skin, on its own axes, which is where a tracker puts the hand's joint."""
+    starts, ends, radii = np.split(hand_capsules(shape), (3, 6), axis=1)
+    areas = np.linalg.norm(ends - starts, axis=1) * radii[:, 0]
+    return as_point(np.average((starts + ends) / 2, axis=0, weights=areas))
+
+
 def hand_axes(shape: HandShape, side: int, upper_arm: Array, forearm: Array) -> Array:
     """The hand's axes as rows, in the body's frame. `side` is 1 for a right hand and -1 for a left one."""
     hinge = unit(_cross(upper_arm, forearm))
