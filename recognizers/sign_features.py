@@ -71,7 +71,7 @@ def _hands(frame: Array, describe: Histograms) -> list[_Hand]:
     hands = []
     for piece in pieces:
         column, row, depth = moments(piece)[:3]
-        place = first + column, top + row, np.count_nonzero(piece > 0), depth
+        place = first + column, top + row, int(np.count_nonzero(piece > 0)), depth
         hands.append(_Hand(*describe(piece), place))
     return sorted(hands, key=lambda hand: hand.place)
 
