@@ -10,6 +10,15 @@ Kind = Literal["gesture", "progress", "cancel", "hold", "release", "select", "de
 Hand = Literal["right", "left", "both"]
 GestureType = Literal["path", "sign", "posture"]
 
+GRAB = "grab"  # the posture that needs no teaching
+SPOTTER = "Spotter"  # no second opinion
+# What a library may choose for each type, with the default first.
+RECOGNISERS: dict[GestureType, tuple[str, ...]] = {
+    "path": (SPOTTER, "PathClassifier", "TrajectorySVM"),
+    "sign": ("SignClassifier", "HagrD", SPOTTER),
+    "posture": ("PostureClassifier", "HagrD", SPOTTER),
+}
+
 
 class GestureEvent(msgspec.Struct, frozen=True):
     """Times are seconds on the frames' clock; places are metres in room coordinates.
@@ -46,6 +55,11 @@ def status(name: str, time: float, person: int | None = None) -> GestureEvent:
     return GestureEvent("status", name, person=person, start=time, end=time)
 
 
+def button(pressed: bool, time: float, person: int | None) -> GestureEvent:
+    kind: Kind = "select" if pressed else "deselect"
+    return GestureEvent(kind, kind, person=person, start=time, end=time)
+
+
 class NearMiss(msgspec.Struct, frozen=True):
     """A movement that came close to a gesture and was not sent. `rival` is set when it was too like another."""
 
@@ -68,6 +82,7 @@ class Controls(msgspec.Struct, frozen=True):
     muted: bool = False
     cooldown: float = 0.0
     push_to_gesture: bool = False
+    grab_selects: bool = True
 
     def allows(self, name: str) -> bool:
         return not self.muted and (self.active is None or name in self.active)
@@ -75,5 +90,11 @@ class Controls(msgspec.Struct, frozen=True):
 
 def as_line(event: GestureEvent) -> str:
     """For people to read."""
-    detail = {"gesture": f"{event.hand}, score {event.score:.2f}", "progress": f"{event.hand}, {event.progress:.0%}"}
+    scored = f"{event.hand}, score {event.score:.2f}"
+    detail = {
+        "gesture": scored,
+        "hold": scored,
+        "release": event.hand,
+        "progress": f"{event.hand}, {event.progress:.0%}",
+    }
     return f"{event.engine_names[0]}  {detail.get(event.kind, '')}".rstrip()

@@ -10,19 +10,42 @@ from .geometry import Array, Point, Pose
 
 JOINTS = ("head", "left_shoulder", "left_elbow", "left_hand", "right_shoulder", "right_elbow", "right_hand")
 HANDS = ("right_hand", "left_hand")
+LARGEST_CROP = 512
 TRACKER_NAME = "cave-gestures joints 1"  # kept with each take whose joints came from our own tracker
+
+
+class Crop(msgspec.Struct, frozen=True):
+    """One hand cut out of a depth image, turned to look like a right hand in an image that is not mirrored."""
+
+    width: int
+    depth: bytes  # little-endian uint16 millimetres, row by row, with 0 around the hand
+
+    def __post_init__(self) -> None:
+        rows, rest = divmod(len(self.depth), 2 * max(self.width, 1))
+        if rest or not (0 < self.width <= LARGEST_CROP and 0 < rows <= LARGEST_CROP):
+            raise RecordingError(f"a hand's crop must be whole rows, and 1 to {LARGEST_CROP} pixels on each side")
+
+    @classmethod
+    def of(cls, image: Array) -> "Crop":
+        return cls(image.shape[1], image.astype("<u2").tobytes())
+
+    @property
+    def image(self) -> Array:
+        return np.frombuffer(self.depth, "<u2").reshape(-1, self.width)
 
 
 class Person(msgspec.Struct, frozen=True, omit_defaults=True):
     """Somebody in view. `joints` holds whichever of `JOINTS` are known, in room coordinates.
 
-    `hidden` names the hands that the sensor cannot see, whose places are guesses.
+    `hidden` names the hands that the sensor cannot see, whose places are guesses. `crops` has each raised hand that
+    is near enough for its shape to be judged.
     """
 
     id: int
     joints: dict[str, Point]
     head_hpr: Point | None = None
     hidden: tuple[str, ...] = ()
+    crops: dict[str, Crop] = {}
 
 
 class Camera(msgspec.Struct, frozen=True):

@@ -46,6 +46,7 @@ def list_(library: Library) -> None:
     typer.echo(f"(background): {_takes(catalogue.background)}")
     for name, entry in catalogue.deleted.items():
         typer.echo(f"{name} (deleted): {_takes(entry)}")
+    typer.echo("recognisers: " + ", ".join(f"{name} for a {type}" for type, name in catalogue.recognisers.items()))
 
 
 @app.command()
@@ -114,6 +115,19 @@ def merge(library: Library, file: Annotated[Path, typer.Argument(exists=True, di
     from ..library.location import find_library
 
     typer.echo(f"new takes merged: {GestureLibrary(find_library(library)).merge(file)}")
+
+
+@app.command()
+def recogniser(
+    library: Library,
+    type: Annotated[str, typer.Argument(help="path, sign or posture.")],
+    name: Annotated[
+        str, typer.Argument(help="Spotter, PathClassifier, TrajectorySVM, SignClassifier, PostureClassifier or HagrD.")
+    ],
+) -> None:
+    """Choose what names the gestures of one type."""
+    _open(library).choose_recogniser(type, name)
+    typer.echo(f"each {type} is now named by {name}")
 
 
 @app.command()

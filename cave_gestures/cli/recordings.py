@@ -20,7 +20,9 @@ def record(
     room: Annotated[str, typer.Option(help=ROOM_HELP)] = "desktop",
     seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long, and not at Ctrl-C.")] = None,
     delay: Annotated[float, typer.Option(min=0, help="Seconds in which to take your place.")] = 0,
-    joints: Annotated[bool, typer.Option("--joints", help="Keep the tracked joints and no images.")] = False,
+    joints: Annotated[
+        bool, typer.Option("--joints", help="Keep the tracked joints and hands, and no whole images.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Record from a source."""

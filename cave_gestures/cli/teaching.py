@@ -14,6 +14,7 @@ def train(
     gesture: Annotated[str | None, typer.Argument(help="The gesture that the takes show.")] = None,
     takes: Annotated[list[Path] | None, typer.Argument(help="Recordings of one performance each, untrimmed.")] = None,
     background: Annotated[list[Path] | None, typer.Option(help="A recording of ordinary movement.")] = None,
+    type: Annotated[str | None, typer.Option(help="For a new gesture: path (the default), sign or posture.")] = None,
 ) -> None:
     """Add takes to a library, train it, and list its gestures."""
     from ..library.library import GestureLibrary
@@ -31,7 +32,7 @@ def train(
                 opened.add_background(recording)
                 typer.echo(f"added {file} as background")
             else:
-                typer.echo(f"added {file} to {name} (hand: {opened.add_take(name, recording)})")
+                typer.echo(f"added {file} to {name} (hand: {opened.add_take(name, recording, type)})")
         except LibraryError as error:
             raise LibraryError(f"{file} was not added: {error}") from error
     for name in opened.train().names if opened.names else ():

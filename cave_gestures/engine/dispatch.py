@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from ..events import GestureEvent
+from ..events import GRAB, GestureEvent
 
 log = logging.getLogger("cave_gestures")
 
@@ -40,7 +40,7 @@ def unknown_listeners(messenger: Any, gestures: tuple[str, ...]) -> Iterator[tup
     """Events that are listened for and can never be sent, each with the gesture that it names."""
     for event in messenger.getEvents():
         kind, _, name = str(event).partition("-")
-        if name and name not in gestures and kind in NAMED_KINDS:  # noqa: SIM102
+        if name and name not in (*gestures, GRAB) and kind in NAMED_KINDS:  # noqa: SIM102
             # A scene may well have a "cancel-order" of its own.
             if kind == "gesture" or get_close_matches(name, gestures, cutoff=0.8):
                 yield event, name

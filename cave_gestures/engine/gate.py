@@ -1,67 +1,62 @@
 """Keeps the scene's events consistent, though the worker hears of a mute a moment late and may die at any time."""
 
 import math
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..events import Controls, GestureEvent
+from ..events import Controls, GestureEvent, Kind
+
+Key = tuple[int | None, str, str | None]  # a person, a name and a hand
+ENDINGS: dict[Kind, Kind] = {"progress": "cancel", "hold": "release", "select": "deselect"}
 
 
 class EventGate:
-    """A progress ends in a gesture or a cancel, a select in a deselect, and an operator's entry in their leaving."""
+    """Every progress, hold, select and operator that the scene has heard of comes to an end, once."""
 
     def __init__(self) -> None:
         self.operator: int | None = None
-        self._under_way: dict[tuple[str, str | None], GestureEvent] = {}
-        self._select: GestureEvent | None = None
-        self._open_since = -math.inf
+        self._open: dict[Kind, dict[Key, GestureEvent]] = {ending: {} for ending in ENDINGS.values()}
+        self._shut = False
+        self._stale_before = -math.inf
 
     def shut(self) -> list[GestureEvent]:
         """From now on only statuses pass. It returns the endings that the scene is owed."""
-        self._open_since = math.inf
-        return self._cancel_all() + self._deselect()
+        self._shut = True
+        return self._end(ENDINGS.values())
 
     def reopen(self, time: float) -> None:
         """What began before `time` was not meant for the scene."""
-        self._open_since = time
+        self._shut, self._stale_before = False, time
 
     def let_through(self, event: GestureEvent, controls: Controls) -> list[GestureEvent]:
         if event.kind == "status":
             return self._status(event)
-        if event.kind == "deselect":
-            return [event] if self._deselect() else []
-        if event.kind in ("gesture", "progress") and (
-            event.start < self._open_since or not controls.allows(event.name)
-        ):
-            event = replace(event, kind="cancel")
-        if event.kind == "cancel":
-            return [event] if self._under_way.pop((event.name, event.hand), None) else []
-        if event.kind == "select":
-            if self._open_since == math.inf:
-                return []
-            self._select = event
-        elif event.kind == "progress":
-            self._under_way[event.name, event.hand] = event
-        elif event.kind == "gesture":
+        is_button = event.kind in ("select", "deselect")
+        key = (None, "", None) if is_button else (event.person, event.name, event.hand)
+        if event.kind in self._open:
+            return [event] if self._open[event.kind].pop(key, None) else []
+        if self._shut or not (is_button or (event.start >= self._stale_before and controls.allows(event.name))):
+            ending = self._open["cancel"].pop(key, None) if event.kind != "hold" else None
+            return [replace(event, kind="cancel")] if ending else []
+        if event.kind == "gesture":
             for hand in ("left", "right", "both") if event.hand == "both" else (event.hand, "both"):
-                self._under_way.pop((event.name, hand), None)
+                self._open["cancel"].pop((event.person, event.name, hand), None)
+        else:
+            self._open[ENDINGS[event.kind]][key] = event
         return [event]
 
     def _status(self, event: GestureEvent) -> list[GestureEvent]:
         if event.name == "operator-entered":
             self.operator = event.person
-        if event.name not in ("operator-left", "sensor-lost"):
-            return [event]
-        cancelled = self._cancel_all()
-        if event.name == "sensor-lost":
-            return [*cancelled, event]
-        left, self.operator = self.operator, None
-        return cancelled if left is None else [*cancelled, replace(event, person=left)]
+        elif event.name == "sensor-lost":
+            self._stale_before = event.start
+            return [*self._end(("cancel", "release")), event]
+        elif event.name == "operator-left":
+            left, self.operator = self.operator, None
+            return [] if left is None else [*self._end(("cancel", "release"), left), replace(event, person=left)]
+        return [event]
 
-    def _cancel_all(self) -> list[GestureEvent]:
-        under_way, self._under_way = self._under_way, {}
-        return [replace(each, kind="cancel") for each in under_way.values()]
-
-    def _deselect(self) -> list[GestureEvent]:
-        select, self._select = self._select, None
-        return [replace(select, kind="deselect", name="deselect")] if select else []
+    def _end(self, kinds: Iterable[Kind], person: int | None = None) -> list[GestureEvent]:
+        ended = [(kind, key) for kind in kinds for key in self._open[kind] if person in (None, key[0])]
+        return [replace(self._open[kind].pop(key), kind=kind, name=key[1] or kind) for kind, key in ended]

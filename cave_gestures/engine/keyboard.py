@@ -16,6 +16,7 @@ from .manager import GestureManager
 from .snapshot import Console
 
 STUDIO_KEY = "f2"
+SHAPE_KEYS = {"f": "fist", "v": "victory", "p": "point", "o": "open"}  # of those held, the first counts
 ARM_UP, ARM_OUT = (0.05, 0.05, 0.6), (-0.6, 0.05, 0.0)  # the pose that opens the studio
 _DIVERTED = {
     "button_down_event": "cave-key",
@@ -34,7 +35,7 @@ class Keyboard(DirectObject):
         self._keys: list[str] = []
         self._typed = ""
         self._diversion: ExitStack | None = None
-        self._held = dict.fromkeys("wasdqel", 0.0)
+        self._held = dict.fromkeys(("w", "a", "s", "d", "q", "e", "l", *SHAPE_KEYS), 0.0)
         self._bound: dict[str, Callable[[], object]] = {
             "space": partial(manager.select, True),
             "space-up": partial(manager.select, False),
@@ -89,11 +90,12 @@ class Keyboard(DirectObject):
 
     def _steer(self) -> None:
         watcher = self._base.mouseWatcherNode
-        w, a, s, d, q, e, posing = self._held.values()
+        w, a, s, d, q, e, posing, *_ = self._held.values()
+        shape = next((name for key, name in SHAPE_KEYS.items() if self._held[key]), None)
         left, right = (ARM_OUT, ARM_UP) if posing else (None, None)
         if watcher and watcher.has_mouse() and watcher.is_button_down(MouseButton.one()):
             right = (0.5 * watcher.get_mouse_x() - 0.05, 0.36, 0.4 * watcher.get_mouse_y() + 0.05)
-        steering = Steering((d - a, w - s), q - e, left, right, waits=self._diversion is not None)
+        steering = Steering((d - a, w - s), q - e, left, right, shape, waits=self._diversion is not None)
         if steering != self._steering:
             self._steering = steering
             self._manager.ask(Steer(steering))

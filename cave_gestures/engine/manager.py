@@ -11,8 +11,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ..errors import CaveError, LibraryError, nearest_name
-from ..events import Controls, GestureEvent, NearMiss, status
-from ..library.folder import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder
+from ..events import GRAB, Controls, GestureEvent, NearMiss, button, status
+from ..library.folder import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder, check_type
 from ..library.location import find_library
 from ..library.names import fold, gesture_name
 from ..room import Room
@@ -43,7 +43,8 @@ class GestureManager:
         self.finished = False  # a replay has reached its end
         self.error: str | None = None  # why the worker has stopped for good
         self._controls = Controls()
-        self._selecting = self._lost = self._lent = False
+        self._lost = self._lent = False
+        self._pressed_by = frozenset[str]()
         self._dwell = Dwell()
         self._seen, self._heard_at = NOBODY, math.inf
         self._viewpoint = Viewpoint(room.eye)
@@ -58,12 +59,12 @@ class GestureManager:
     @property
     def active(self) -> frozenset[str]:
         """The gestures that may fire. Assign names, or None for all."""
-        return frozenset(self.names) if self._controls.active is None else self._controls.active
+        return frozenset((*self.names, GRAB)) if self._controls.active is None else self._controls.active
 
     @active.setter
     def active(self, names: Iterable[str] | None) -> None:
         chosen = None if names is None else frozenset(map(fold, [names] if isinstance(names, str) else names))
-        for name in sorted((chosen or set()) - set(self.names)):
+        for name in sorted((chosen or set()) - {*self.names, GRAB}):
             log.warning("cannot activate %s", self.describe_unknown(name))
         self._control(active=chosen)
 
@@ -110,25 +111,31 @@ class GestureManager:
             raise ValueError(f"dwell must be None or more than 0 seconds, not {seconds}")
         self._dwell.seconds = seconds
 
+    @property
+    def grab_selects(self) -> bool:
+        """Whether closing an open hand presses the select button."""
+        return self._controls.grab_selects
+
+    @grab_selects.setter
+    def grab_selects(self, wanted: bool) -> None:
+        self._control(grab_selects=bool(wanted))
+
     def select(self, pressed: bool) -> None:
         """Presses or lets go of the one button."""
-        if bool(pressed) != self._selecting:
-            self._selecting, now = bool(pressed), time.monotonic()
-            event = GestureEvent("select", "select", person=self._gate.operator, start=now, end=now)
-            self.inject(event if pressed else replace(event, kind="deselect", name="deselect"))
-            self.ask(m.Select(self._selecting))
+        self._press("scene", bool(pressed))
 
-    def record(self, name: str | None, seconds: float | None = None) -> Future[None]:
+    def record(self, name: str | None, seconds: float | None = None, type: str | None = None) -> Future[None]:
         """Adds the operator's next movement as a take, or with no name, as background, and trains.
 
-        A take starts and stops with the hands, unless `seconds` is given.
+        A take starts and stops with the hands, unless `seconds` is given. `type` is as in `add_take`.
         """
         longest, seconds = (
             (LONGEST_TAKE, seconds) if name is not None else (LONGEST_BACKGROUND, seconds or BACKGROUND_SECONDS)
         )
         if seconds is not None and not 0 < seconds < longest:
             raise LibraryError(f"cannot record {seconds} seconds; the limit is {longest:.0f}")
-        return self.ask(m.RecordTake(name if name is None else gesture_name(name), seconds and float(seconds)))
+        name = None if name is None else gesture_name(name)
+        return self.ask(m.RecordTake(name, seconds and float(seconds), type=check_type(type) if type else None))
 
     def train(self, library: str | Path | None = None) -> Future[None]:
         """Trains the library again, or another, and swaps the model in. `cave-library-changed` follows."""
@@ -184,19 +191,33 @@ class GestureManager:
             self._lose("the sensor has gone quiet", now)
         seen = self._seen
         if (pressed := self._dwell.see(now, None if self._lent else seen.pointer)) is not None:
-            self.select(pressed)
+            self._press("dwell", pressed)
         events = (
             *self._owed,
             *(event for each in self._events for event in self._gate.let_through(each, self._controls)),
         )
         notices, self._events, self._owed, self._notices = tuple(self._notices), [], [], []
         eye = self._viewpoint.at(now)
-        return Snapshot(now, eye, seen.people, seen.operator, self._selecting, events, seen.pointer, console, notices)
+        return Snapshot(
+            now, eye, seen.people, seen.operator, bool(self._pressed_by), events, seen.pointer, console, notices
+        )
 
     def close(self) -> None:
         self._supervisor.close()
         self._fail_replies("the cave was destroyed")
         self.error = self.error or "the cave was destroyed"
+
+    def _press(self, by: str, pressed: bool) -> None:
+        """The button is down while anything presses it."""
+        before = self._pressed_by
+        self._pressed_by = before | {by} if pressed else before - {by}
+        if bool(self._pressed_by) != bool(before):
+            self.inject(button(pressed, time.monotonic(), self._gate.operator))
+        if self._pressed_by != before and by != "grab":  # the worker knows of a grab first
+            self._tell_button()
+
+    def _tell_button(self) -> None:
+        self.ask(m.Select(bool(self._pressed_by - {"grab"})))
 
     def _control(self, **changes: object) -> None:
         self._controls = replace(self._controls, **changes)
@@ -212,10 +233,14 @@ class GestureManager:
                 for head in (p.joints["head"] for p in people if p.id == operator and "head" in p.joints):
                     self._viewpoint.see(seen_at, head)
             case m.Recognised(events, near_miss, scores):
-                self._events += events
+                for event in events:
+                    if event.kind in ("select", "deselect"):
+                        self._press("grab", event.kind == "select")
+                    else:
+                        self._events.append(event)
                 self.near_miss, self.scores = near_miss, scores
-                if self._lent:
-                    self._notices.append(report)
+                if self._lent:  # without the grab's own select, which `_press` has passed on
+                    self._notices.append(replace(report, events=[each for each in events if each.kind != "select"]))
             case m.News() if self._lent:
                 self._notices.append(report)
             case m.Reply(number, error) if reply := self._replies.pop(number, None):
@@ -232,13 +257,14 @@ class GestureManager:
             case m.Stopped(reason):
                 self._lose_worker(reason, now)
                 self._control()
-                self.ask(m.Select(self._selecting))
+                self._tell_button()
             case m.Failed(error):
                 self.error = error
                 self._lose_worker(error, now)
 
     def _lose(self, reason: str, now: float) -> None:
         self._seen, self._heard_at = NOBODY, math.inf
+        self._press("grab", False)
         if not self._lost or self.error:
             log.warning("%s", reason)
         if not self._lost:

@@ -12,7 +12,7 @@ import msgspec
 from ..atomic import replacing
 from ..errors import LibraryError
 from ..events import GestureType
-from .folder import VERSION, LibraryFolder, Version, check_version
+from .folder import VERSION, LibraryFolder, Version, check_recognisers, check_version
 from .names import gesture_name
 
 SUFFIX, CONTENTS = ".zip", "contents.json"
@@ -69,6 +69,7 @@ def unpack(path: Path) -> tuple[list[Packed], dict[GestureType, str]]:
                     room -= max(len(_at_most(inner, min(room, LARGEST_TAKE), each.file)), len(recording))
                 name = None if each.name is None else gesture_name(each.name)
                 takes.append(Packed(name, each.type, each.file, recording))
+            check_recognisers(contents.recognisers)
             return takes, contents.recognisers
     except LibraryError:
         raise

@@ -3,6 +3,7 @@
 import msgspec
 
 from ..events import GestureType, Hand
+from ..frames import Crop
 from ..geometry import Point
 
 Joints = dict[str, Point]
@@ -17,6 +18,7 @@ class Entry(msgspec.Struct, frozen=True):
     deleted_takes: tuple[int, ...]
     damaged_takes: tuple[int, ...] = ()
     sketch: tuple[tuple[Point, ...], ...] = ()
+    portrait: Crop | None = None  # of the hand, where its shape matters
 
 
 class Catalogue(msgspec.Struct, frozen=True):
@@ -44,6 +46,7 @@ class Playback(msgspec.Struct, frozen=True):
     hand: Hand
     times: tuple[float, ...]
     joints: tuple[Joints, ...]
+    crops: tuple[Crop | None, ...]
 
 
 class TakeReview(msgspec.Struct, frozen=True):

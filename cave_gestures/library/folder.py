@@ -4,7 +4,7 @@ It knows nothing of recognition, so the render process may read it.
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -15,13 +15,13 @@ from msgspec.structs import replace
 
 from ..atomic import DRAFTS, replacing
 from ..errors import LibraryError, nearest_name
-from ..events import GestureType
+from ..events import RECOGNISERS, GestureType
 from ..recording.storage import SUFFIX
 from .names import folder_hint, free_name, gesture_name
 
 VERSION = 1
 LONGEST_TAKE, LONGEST_BACKGROUND = 60.0, 3600.0  # seconds
-BACKGROUND_SECONDS = 20.0  # unless the user says
+BACKGROUND_SECONDS, POSTURE_SECONDS = 20.0, 2.0  # that are recorded, unless the user says
 SETTINGS, DESCRIPTION, DELETED = "library.json", "gesture.json", "deleted"
 LOCK_SECONDS = 30
 Stored = TypeVar("Stored")
@@ -48,6 +48,10 @@ class Shelf(NamedTuple):
     name: str | None
     type: GestureType
     folder: Path
+
+    @property
+    def teaches(self) -> GestureType | None:
+        return self.type if self.name else None
 
     def takes(self, deleted: bool = False) -> dict[int, Path]:
         files = (self.folder / DELETED if deleted else self.folder).glob(f"*{SUFFIX}")
@@ -77,6 +81,19 @@ def check_version(found: int, path: Path) -> None:
         raise LibraryError(f"{path} has format version {found}; upgrade cave-gestures to open it")
 
 
+def check_type(type: str) -> GestureType:
+    for known in RECOGNISERS:
+        if known == type.lower():
+            return known
+    raise LibraryError(f"a gesture's type is one of {', '.join(RECOGNISERS)}, not {type!r}")
+
+
+def check_recognisers(chosen: Mapping[GestureType, str]) -> None:
+    for type, name in chosen.items():
+        if name not in RECOGNISERS[type]:
+            raise LibraryError(f"{name!r} does not recognise a {type}; choose from {', '.join(RECOGNISERS[type])}")
+
+
 class LibraryFolder:
     def __init__(self, path: Path, create: bool) -> None:
         self.path = path.absolute()
@@ -104,7 +121,9 @@ class LibraryFolder:
 
     def settings(self) -> Settings:
         check_version(_read(self.path / SETTINGS, Version).version, self.path)
-        return _read(self.path / SETTINGS, Settings)
+        settings = _read(self.path / SETTINGS, Settings)
+        check_recognisers(settings.recognisers)
+        return settings
 
     def shelves(self, deleted: bool = False, problems: list[str] | None = None) -> dict[str, Shelf]:
         """Those with no takes are included. What cannot be used is added to `problems`."""
@@ -168,14 +187,14 @@ class LibraryFolder:
                 file.write(recording)
             return number
 
-    def check_type(self, name: str, type: GestureType) -> None:
+    def check_takes_type(self, name: str, type: GestureType) -> None:
         if (known := self.gestures().get(name)) and known.type != type:
             raise LibraryError(f"{name!r} is a {known.type} here, and cannot have a take of a {type}")
 
     def _shelf_for(self, name: str, type: GestureType) -> Shelf:
         if (shelf := self.shelves().get(name)) and shelf.type == type:
             return shelf
-        self.check_type(name, type)
+        self.check_takes_type(name, type)
         self._clear_name(name)
         gestures = self.path / "gestures"
         taken = {file.parent.name for file in gestures.glob("*/[!.]*")}

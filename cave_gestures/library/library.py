@@ -7,16 +7,19 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..builtin import built_in
 from ..errors import LibraryError, RecordingError
-from ..events import GestureType, Hand
+from ..events import RECOGNISERS, GestureType, Hand
+from ..frames import Frame
 from ..geometry import Array
 from ..recording import Recording, storage
-from ..spotting import Model, Moment, Movement
+from ..spotting import Demonstration, Model
 from ..spotting.trail import HAND_NAMES
 from . import archive, coaching, takes
 from .catalogue import Catalogue, Entry, Playback, Review
-from .folder import LibraryFolder, Shelf
+from .folder import LibraryFolder, Shelf, check_recognisers, check_type
 from .location import find_library, is_built_in, own_copy
 from .names import gesture_name, mirror_name
 from .study import Study
@@ -40,7 +43,7 @@ class GestureLibrary:
     def __init__(self, folder: str | PathLike[str]) -> None:
         self._folder = LibraryFolder(Path(folder), create=True)
         self._study = Study()
-        self._trained: object = {}
+        self._trained: object = {}, self._folder.settings().recognisers
 
     @classmethod
     def open(cls, name: str | Path) -> "GestureLibrary":
@@ -89,21 +92,40 @@ class GestureLibrary:
         shelf = self._folder.shelf(name)
         return list(shelf.takes().values()) if take is None else [shelf.take(take)]
 
-    def add_take(self, name: str, take: Recording) -> Hand:
-        """Stores the operator's joints, and returns the hand that was found to make the gesture."""
-        return self.store(name, take)[1]
+    def add_take(self, name: str, take: Recording, type: str | None = None) -> Hand:
+        """Stores the operator's joints and hands, and returns the hand that was found to make the gesture.
+
+        `type` is "path", "sign" or "posture". It defaults to the gesture's own, and for a new gesture to "path".
+        """
+        return self.store(name, take, type)[1]
 
     def add_background(self, recording: Recording) -> None:
         """Stores ordinary movement. Any gesture that it resembles will need a closer performance."""
         self.store(None, recording)
 
-    def store(self, name: str | None, recording: Recording) -> tuple[int, Hand]:
+    def store(self, name: str | None, recording: Recording, type: str | None = None) -> tuple[int, Hand]:
         """`add_take` or `add_background`, giving the new take's number too."""
         name = None if name is None else gesture_name(name)
+        checked = self.type_of(name, type)
         header, frames = takes.tracked(recording, background=name is None)
-        movement = Take.of(frames, background=name is None).movement
-        number = self._own_folder().add(name, "path", takes.encoded(header, frames))
-        return number, HAND_NAMES[movement.channel] if movement else "both"
+        shown = Take.of(frames, checked if name else None).shown
+        number = self._own_folder().add(name, checked, takes.encoded(header, frames))
+        return number, HAND_NAMES[shown.channel] if shown else "both"
+
+    def type_of(self, name: str | None, wanted: str | None = None) -> GestureType:
+        """The type that a new take would have."""
+        if wanted is None:
+            return shelf.type if name and (shelf := self._folder.gestures().get(gesture_name(name))) else "path"
+        if name:
+            self._folder.check_takes_type(gesture_name(name), check_type(wanted))
+        return check_type(wanted)
+
+    def choose_recogniser(self, type: str, name: str) -> None:
+        """The spotter finds and rejects gestures of every type, and sends one only if this recogniser agrees."""
+        known = {each.lower(): each for names in RECOGNISERS.values() for each in names}
+        check_recognisers(choice := {check_type(type): known.get(name.lower(), name)})
+        with (folder := self._own_folder()).changing():
+            folder.configure(recognisers=folder.settings().recognisers | choice)
 
     def rename(self, name: str, new_name: str) -> None:
         new_name = gesture_name(new_name)
@@ -141,7 +163,7 @@ class GestureLibrary:
             for each in packed:
                 trial.write_bytes(each.recording)
                 try:
-                    takes.check_stored(trial, background=each.name is None)
+                    takes.check_stored(trial, each.type if each.name else None)
                 except (LibraryError, RecordingError) as error:
                     raise LibraryError(f"cannot merge {file}: {str(error).replace(str(trial), each.file)}") from error
         added = self._add_missing([(each.name, each.type, each.recording) for each in packed])
@@ -154,7 +176,7 @@ class GestureLibrary:
         if not study.gestures:
             raise LibraryError(f"{self.path} holds no gestures yet; add a take first")
         self._trained = study.version
-        return Model.of(study.lessons(lambda share: progress((1 + share) / 2)))
+        return Model.of(study.lessons(lambda share: progress((1 + share) / 2)), study.recognisers)
 
     def review(self, name: str, progress: Progress = lambda _: None) -> Review:
         """How well a gesture is taught, and what to do next."""
@@ -167,14 +189,15 @@ class GestureLibrary:
         def entry(shelf: Shelf, usable: dict[int, Take] | None) -> Entry:
             numbers = tuple(shelf.takes())
             damaged = () if usable is None else tuple(number for number in numbers if number not in usable)
-            sketch = takes.sketch(next(iter(usable.values()))) if usable else ()
-            return Entry(shelf.name, shelf.type, numbers, tuple(shelf.takes(deleted=True)), damaged, sketch)
+            plain = Entry(shelf.name, shelf.type, numbers, tuple(shelf.takes(deleted=True)), damaged)
+            shown = next(iter(usable.values())).shown if usable else None
+            return replace(plain, sketch=takes.sketch(shown), portrait=takes.portrait(shown)) if shown else plain
 
         return Catalogue(
             path=str(self.path),
             built_in=is_built_in(self.path),
             locked=settings.locked,
-            recognisers=settings.recognisers,
+            recognisers={type: names[0] for type, names in RECOGNISERS.items()} | settings.recognisers,
             gestures={name: entry(shelf, study.gestures.get(name, {})) for name, shelf in study.shelves.items()},
             background=entry(self._folder.background, study.background),
             deleted={name: entry(shelf, None) for name, shelf in self._folder.shelves(deleted=True).items()},
@@ -183,25 +206,23 @@ class GestureLibrary:
 
     def playback(self, name: str, take: int) -> Playback:
         frames, name = self._take(name, take).frames, gesture_name(name)
-        movement = self._trimmed(name)[take]
-        seen = takes.in_body_frame(frames, *movement.seconds)
-        if not movement.trail.body.anchored:  # a lone hand has no chest to be drawn around
-            seen = takes.centred(seen)
-        began = min(seen)
-        return Playback(name, take, HAND_NAMES[movement.channel], tuple(t - began for t in seen), tuple(seen.values()))
+        shown = self._trimmed(name)[take]
+        seen = takes.in_body_frame(frames, *shown.seconds)
+        times, crops = tuple(time - min(seen) for time in seen), tuple(takes.portrait(shown, time) for time in seen)
+        return Playback(name, take, HAND_NAMES[shown.channel], times, tuple(seen.values()), crops)
 
     def examples(self, type: GestureType = "path") -> list[Example]:
         """Each take of that type, trimmed, as a recogniser takes it."""
         study = self._read()
         return [
-            Example(name, number, movement.trail.path(movement.channel, *movement.seconds))
+            Example(name, number, shown.sample)
             for name in study.gestures
             if study.shelves[name].type == type
-            for number, movement in self._trimmed(name).items()
+            for number, shown in self._trimmed(name).items()
         ]
 
-    def _trimmed(self, name: str) -> dict[int, Movement]:
-        return dict(zip(self._study.gestures[name], self._study.lessons()[name].movements, strict=True))
+    def _trimmed(self, name: str) -> dict[int, Demonstration]:
+        return dict(zip(self._study.gestures[name], self._study.lessons()[name].takes, strict=True))
 
     def _read(self) -> Study:
         return self._study.read(self._folder)
@@ -232,7 +253,7 @@ class GestureLibrary:
                 if name and types[name] != type:
                     raise LibraryError(f"{name!r} is given as both a {type} and a {types[name]}")
             for name, type in types.items():
-                folder.check_type(name, type)
+                folder.check_takes_type(name, type)
             shelves = (*folder.gestures().values(), folder.background)
             present = {(shelf.name, file.read_bytes()) for shelf in shelves for file in shelf.takes().values()}
             missing = [each for each in dict.fromkeys(recordings) if (each[0], each[2]) not in present]
@@ -242,7 +263,7 @@ class GestureLibrary:
 
 
 @cache
-def _ordinary_movement() -> list[list[Moment]]:
+def _ordinary_movement() -> list[list[Frame]]:
     """The starter library's background: reaching for things."""
     files = LibraryFolder(built_in("libraries")["starter"], create=False).background.takes().values()
-    return [takes.moments(Take.read(file, background=True).frames) for file in files]
+    return [Take.read(file, None).frames for file in files]

@@ -6,9 +6,11 @@ from itertools import count
 from pathlib import Path
 
 from ..errors import LibraryError, RecordingError
-from ..spotting import Lesson, Moment, learn
+from ..events import GestureType
+from ..frames import Frame
+from ..spotting import Lesson, learn
 from .folder import LibraryFolder, Shelf
-from .takes import Take, moments
+from .takes import Take
 
 log = logging.getLogger("cave_gestures")
 
@@ -30,6 +32,7 @@ class Study:
         self.shelves: dict[str, Shelf] = {}
         self.gestures: dict[str, dict[int, Take]] = {}
         self.background: dict[int, Take] = {}
+        self.recognisers: dict[GestureType, str] = {}
         self.problems: list[str] = []
         self._read: dict[Stamp, Take | str] = {}
         self._sources: dict[str, tuple[Stamp, ...]] = {}
@@ -42,21 +45,22 @@ class Study:
     @property
     def version(self) -> object:
         """Equal for two readings only if they teach the same."""
-        return self._sources
+        return self._sources, self.recognisers
 
     @property
-    def ordinary_movement(self) -> list[list[Moment]]:
-        return [moments(take.frames) for take in self.background.values()]
+    def ordinary_movement(self) -> list[list[Frame]]:
+        return [take.frames for take in self.background.values()]
 
     def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> "Study":
         problems = [f"left out {file}: a take's name must be a number" for file in folder.strays()]
+        self.recognisers = folder.settings().recognisers
         self.shelves = folder.shelves(problems=problems)
         shelves = (*self.shelves.values(), folder.background)
         stamps = {shelf.name: {n: _stamp(file) for n, file in shelf.takes().items()} for shelf in shelves}
-        wanted = [(stamp, name) for name, own in stamps.items() for stamp in own.values()]
+        wanted = [(stamp, shelf.teaches) for shelf in shelves for stamp in stamps[shelf.name].values()]
         before, self._read = self._read, {}
-        for done, (stamp, name) in enumerate(wanted, 1):
-            self._read[stamp] = before.get(stamp) or _take_or_problem(stamp[0], background=name is None)
+        for done, (stamp, type) in enumerate(wanted, 1):
+            self._read[stamp] = before.get(stamp) or _take_or_problem(stamp[0], type)
             progress(done / len(wanted))
 
         def usable(own: Mapping[int, Stamp]) -> dict[int, Take]:
@@ -84,13 +88,13 @@ class Study:
     def learn(
         self, gestures: Mapping[str, Iterable[Take]], step: Callable[[], None] = lambda: None
     ) -> dict[str, Lesson]:
-        movements = {name: [take.movement for take in takes if take.movement] for name, takes in gestures.items()}
-        return learn(movements, self.ordinary_movement, step) if movements else {}
+        shown = {name: [take.shown for take in takes if take.shown] for name, takes in gestures.items()}
+        return learn(shown, self.ordinary_movement, step) if shown else {}
 
 
-def _take_or_problem(file: Path, background: bool) -> Take | str:
+def _take_or_problem(file: Path, type: GestureType | None) -> Take | str:
     try:
-        return Take.read(file, background)
+        return Take.read(file, type)
     except RecordingError as error:
         return f"left out a take: {error}"
     except LibraryError as error:

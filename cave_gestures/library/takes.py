@@ -10,12 +10,14 @@ from msgspec.structs import replace
 
 from ..body_frame import BodyFrame
 from ..errors import LibraryError
-from ..frames import TRACKER_NAME, Frame, Person
+from ..events import GestureType
+from ..frames import TRACKER_NAME, Crop, Frame, Person
 from ..geometry import Point, as_point
 from ..pipeline import Pipeline
 from ..recording import Header, Recording, storage
-from ..spotting import Moment, Movement, Trail, find_movement
-from ..spotting.trail import BOTH, HANDS
+from ..spotting import Demonstration, demonstrated, moments
+from ..spotting.demonstration import hands_of
+from ..spotting.trail import HANDS
 from .catalogue import Joints
 from .folder import LONGEST_BACKGROUND, LONGEST_TAKE
 
@@ -24,28 +26,24 @@ SKETCH_POINTS = 32
 
 
 class Take(NamedTuple):
-    """Each frame holds the operator or nobody, and has a time of its own. The background has no `movement`."""
+    """Each frame holds the operator or nobody, at a time of its own. The background has no type, and shows nothing."""
 
     frames: list[Frame]
-    movement: Movement | None
+    shown: Demonstration | None
 
     @classmethod
-    def of(cls, frames: Iterable[Frame], background: bool) -> "Take":
+    def of(cls, frames: Iterable[Frame], type: GestureType | None) -> "Take":
         distinct = list({frame.time: frame for frame in frames}.values())
-        return cls(distinct, None if background else find_movement(Trail.of(moments(distinct))))
+        return cls(distinct, demonstrated(distinct, type) if type else None)
 
     @classmethod
-    def read(cls, file: Path, background: bool) -> "Take":
+    def read(cls, file: Path, type: GestureType | None) -> "Take":
         storage.read_header(file)
-        return cls.of(storage.read_frames(file, whole=True), background)
-
-
-def moments(frames: Iterable[Frame]) -> list[Moment]:
-    return [(frame.time, frame.people[0].joints if frame.people else {}) for frame in frames]
+        return cls.of(storage.read_frames(file, whole=True), type)
 
 
 def tracked(recording: Recording, background: bool) -> tuple[Header, list[Frame]]:
-    """The operator alone, with no images."""
+    """The operator alone, with no images but the hands'."""
     pipeline, header, longest = Pipeline(), recording.header, LONGEST_BACKGROUND if background else LONGEST_TAKE
     frames: list[Frame] = []
     for frame in recording:
@@ -83,6 +81,7 @@ def _mirrored_person(person: Person) -> Person:
         joints={_other_side(name): (-x, y, z) for name, (x, y, z) in person.joints.items()},
         head_hpr=hpr and (-hpr[0], hpr[1], -hpr[2]),
         hidden=tuple(map(_other_side, person.hidden)),
+        crops={_other_side(hand): crop for hand, crop in person.crops.items()},
     )
 
 
@@ -96,25 +95,32 @@ def in_body_frame(frames: Sequence[Frame], start: float, end: float) -> dict[flo
         seen[time] = local
         if time >= end:
             break
-    return seen
+    return seen if body.anchored else _centred(seen)
 
 
-def centred(seen: dict[float, Joints]) -> dict[float, Joints]:
+def _centred(seen: dict[float, Joints]) -> dict[float, Joints]:
+    """A lone hand has no chest to be drawn around."""
     middle = np.mean([at for joints in seen.values() for at in joints.values()], axis=0)
     return {time: {name: as_point(at - middle) for name, at in joints.items()} for time, joints in seen.items()}
 
 
-def sketch(take: Take) -> tuple[tuple[Point, ...], ...]:
-    if take.movement is None:
+def sketch(shown: Demonstration) -> tuple[tuple[Point, ...], ...]:
+    if (movement := shown.movement) is None:
         return ()
-    trail, channel = take.movement.trail, take.movement.channel
-    hands = trail.between(channel, *take.movement.gesture, SKETCH_POINTS)[HANDS : HANDS + 6].reshape(2, 3, -1)
-    return tuple(tuple(zip(*hand.tolist(), strict=True)) for hand in (hands if channel == BOTH else hands[[channel]]))
+    hands = movement.trail.between(shown.channel, *movement.gesture, SKETCH_POINTS)[HANDS : HANDS + 6].reshape(2, 3, -1)
+    return tuple(tuple(zip(*hand.tolist(), strict=True)) for hand in hands_of(shown.channel, hands))
 
 
-def check_stored(file: Path, background: bool) -> None:
+def portrait(shown: Demonstration, time: float | None = None) -> Crop | None:
+    """The hand's shape at a time, or else half way."""
+    wanted = sum(shown.seconds) / 2 if time is None else time
+    nearest = min(shown.glimpses[0], key=lambda glimpse: abs(glimpse.time - wanted), default=None)
+    return nearest and Crop.of(nearest.image)
+
+
+def check_stored(file: Path, type: GestureType | None) -> None:
     """That a file from elsewhere is what `tracked` would have made."""
-    frames, longest = Take.read(file, background).frames, LONGEST_BACKGROUND if background else LONGEST_TAKE
+    frames, longest = Take.read(file, type).frames, LONGEST_TAKE if type else LONGEST_BACKGROUND
     if any(frame.depth is not None or len(frame.people or ()) > 1 for frame in frames):
         raise LibraryError(f"{file} holds images or several people, and so is no take")
     if not frames or not 0 <= frames[-1].time - frames[0].time <= longest:

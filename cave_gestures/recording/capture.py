@@ -28,17 +28,20 @@ class Capture:
         self.frames = deque[Frame]()
         self._seconds, self._go = seconds, math.inf
         self._body = BodyFrame()
+        self._fingers_moved = False
         self._person: int | None = None
         self._seen_at = self._moved_at = self._settled_at = -math.inf
         self._anchors: dict[str, Point] = {}
         self._origins: dict[str, Point] = {}
         self._travel = dict.fromkeys(HANDS, 0.0)
 
-    def push(self, time: float, operator: Person | None) -> None:
+    def push(self, time: float, operator: Person | None, fingers_move: bool = False) -> None:
         self.frames.append(Frame(time, people=(operator,) if operator else ()))
         if self._go == math.inf:
             self._go, self._settled_at = time + self.left, time
         self._watch(time, operator)
+        if fingers_move:
+            self._moved_at, self._fingers_moved = time, time >= self._go
         if time < self._go:
             self.left = self._go - time
             self._forget(time - LONGEST_FALSE_START if self._seconds is None else math.inf)
@@ -72,7 +75,7 @@ class Capture:
             if still >= SETTLED or self._person is None:
                 self._settle(time)
             if time >= self._go:
-                self.phase = "moving" if self._gone() > STARTED else "ready"
+                self.phase = "moving" if self._gone() > STARTED or self._fingers_moved else "ready"
             if self.phase == "ready" and time - self._go > LONGEST_WAIT:
                 in_view = time - self._seen_at < LONGEST_ABSENCE
                 raise RecordingError("no hand moved after the countdown" if in_view else "nobody is in view")
@@ -95,6 +98,7 @@ class Capture:
             self.phase = "done"
 
     def _settle(self, time: float) -> None:
+        self._fingers_moved = False
         self._settled_at, self._origins, self._travel = time, dict(self._anchors), dict.fromkeys(HANDS, 0.0)
         self._forget(max(time - LEAD_IN, self._moved_at + SETTLED / 2))
 

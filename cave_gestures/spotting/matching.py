@@ -29,8 +29,8 @@ from .scoring import (
     shape_penalty,
 )
 from .strokes import BAND, DIRECTION, DURATION, FACTS, LENGTH, SIZE, STEPS, TOLL, WIDTH, align, describe
-from .templates import OUTLINE_EVERY, Templates
-from .trail import BOTH, ROOM_HANDS, TRAVEL, Moment, Trail
+from .templates import OUTLINE_EVERY, Templates, joined
+from .trail import BOTH, ROOM_HANDS, TIME, TRAVEL, Moment, Trail
 
 # Strokes are tried at lengths that rise by a fixed ratio, from 3 cm to about 20 m.
 SHORTEST, RATIO, RUNGS = 0.03, 1.07, 96
@@ -44,11 +44,14 @@ SHORTEST_INTERVAL = 0.02  # seconds; faster sources fill the trail, and are not 
 # who has only the size or the pace wrong should be told so.
 REPORTED_ANYWAY = (OTHER_MOVES, OTHER_RAISED, SMALL, SLOW)
 LENGTH_PREFERENCE = 3.0
+SPOT_LENGTH = 0.3  # what a sign on the spot ranks as, against a path
+NO_TEMPLATES = joined([])
 ROW = 3 + COUNT + FACTS
 
 
 @dataclass(slots=True, eq=False)
 class Match:
+    templates: Templates
     template: int
     gesture: int
     channel: int
@@ -62,6 +65,27 @@ class Match:
     penalties: Array
     facts: Array
     settled: bool = False
+    favour: float = 0.0  # added to its rank
+    fault: str | None = None  # what is to blame, if it is none of the penalties
+
+    @property
+    def straightness(self) -> float:
+        return float(self.templates.straightness[self.template])
+
+    @property
+    def displacement(self) -> Array:
+        """Of its template's shape."""
+        shape = self.templates.shapes[self.template]
+        return np.asarray(shape[-1, :DIRECTION] - shape[0, :DIRECTION])
+
+    def stops(self, trail: Trail, count: int) -> Array:
+        """Along the gesture alone, though the match may include the raising of the arm."""
+        first, last = self.travel - self.length * (1 - self.templates.core[self.template])
+        return trail.between(self.channel, first, last, count)
+
+    def gesture_times(self, trail: Trail) -> tuple[float, float]:
+        start, end = self.stops(trail, 2)[TIME].tolist()
+        return start, end
 
     @property
     def due(self) -> float:
@@ -71,7 +95,7 @@ class Match:
     @property
     def rank(self) -> float:
         """Of two readings of one movement, the one that explains more of it needs less to win."""
-        return self.odds + LENGTH_PREFERENCE * math.log(self.length * (2 if self.channel == BOTH else 1))
+        return self.odds + self.favour + LENGTH_PREFERENCE * math.log(self.length * (2 if self.channel == BOTH else 1))
 
     def overlap(self, other: "Match") -> float:
         """The share of the briefer one that the other covers, if they have a hand in common."""
@@ -88,6 +112,29 @@ class Match:
         self.penalties[list(penalties)] = 0
 
 
+class ShapeMatch(Match):
+    """Of a sign that is made on the spot. It has no template, and no penalty but its shapes'."""
+
+    @classmethod
+    def of(cls, gesture: int, channel: int, odds: float, start: float, end: float) -> "ShapeMatch":
+        nothing = np.zeros(COUNT)
+        return cls(
+            NO_TEMPLATES, -1, gesture, channel, 1.0, odds, start, end, SPOT_LENGTH, 0.0,
+            nothing, nothing, np.zeros(FACTS), fault="wrong hand shape",
+        )  # fmt: skip
+
+    @property
+    def straightness(self) -> float:
+        return 0.0
+
+    @property
+    def displacement(self) -> Array:
+        return np.zeros(DIRECTION)
+
+    def stops(self, trail: Trail, count: int) -> Array:
+        return trail.during(self.start, self.end, count)
+
+
 class Matcher:
     """Searches one person's trail. Odds below `floor` are not worth reporting."""
 
@@ -95,7 +142,7 @@ class Matcher:
         self._templates, self._trail, self._floor = templates, trail, floor
         self.allowed = np.ones(len(templates.odds), bool)
         self._searched_at, self._searched_to = -math.inf, np.zeros(3)
-        self._rows = np.empty((3 * (templates.group.max() + 1), ROW))
+        self._rows = np.empty((3 * (templates.group.max(initial=0) + 1), ROW))
         self._shapes, self._facts = np.empty((RUNGS, STEPS, WIDTH), np.float32), np.empty((RUNGS, FACTS))
 
     def search(self, time: float) -> list[Match]:
@@ -117,6 +164,7 @@ class Matcher:
         start, end, length = facts[: LENGTH + 1].tolist()
         travel, weights = self._trail.travel(channel), self._templates.weights[template]
         return Match(
+            self._templates,
             template,
             gesture,
             channel,
@@ -133,10 +181,12 @@ class Matcher:
 
     def settle(self, match: Match) -> None:
         """Adds the penalties for what the hand did next."""
+        match.settled = True
+        if isinstance(match, ShapeMatch):
+            return
         seen = strokes.follow_through(self._trail.samples, self._trail.count, match.channel, match.facts)
         match.penalties[RUNS_ON:] = np.clip(seen - self._templates.follow_through[match.template], 0, 1)
         match.odds -= match.cost(RUNS_ON, WANDERS_ON)
-        match.settled = True
 
 
 @compiled

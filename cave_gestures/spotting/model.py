@@ -1,15 +1,19 @@
 """What training makes of a library."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from ..events import GestureType
+from ..frames import Frame
+from .demonstration import Demonstration, glimpsed, moments
+from .judges import Judges
 from .matching import all_matches
+from .shapes import Posture, Sign, learn_posture, learn_signs
 from .templates import Templates, build_templates, joined
-from .trail import Moment
-from .trimming import Movement, keep_shared_part
+from .trimming import keep_shared_part
 
 BACKGROUND_MARGIN = 2.5  # log-odds by which ordinary movement must fall short
 MOST_TIGHTENING = 7.0  # so that a gesture still works when it slipped into the background recording
@@ -18,38 +22,67 @@ MOST_TIGHTENING = 7.0  # so that a gesture still works when it slipped into the 
 class Lesson(NamedTuple):
     """What is learnt of one gesture. It owes nothing to the others, so it is kept while they change."""
 
-    movements: list[Movement]  # trimmed against each other
+    takes: list[Demonstration]  # trimmed against each other
     templates: Templates
+    signs: list[Sign]
+    posture: Posture | None
+
+    @property
+    def type(self) -> GestureType:
+        return self.takes[0].type
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Immutable, and free of the library that it came from."""
+    """Immutable, and free of the library that it came from. Gestures are numbered in the order of `names`."""
 
     names: tuple[str, ...]
+    types: tuple[GestureType, ...]
     templates: Templates
+    signs: tuple[list[Sign], ...]
+    postures: dict[int, Posture]
+    judges: Judges
 
     @classmethod
-    def of(cls, lessons: Mapping[str, Lesson]) -> "Model":
-        return cls(tuple(lessons), joined([lesson.templates for lesson in lessons.values()]))
+    def of(cls, lessons: Mapping[str, Lesson], recognisers: Mapping[GestureType, str] | None = None) -> "Model":
+        each = list(lessons.values())
+        return cls(
+            names=tuple(lessons),
+            types=tuple(lesson.type for lesson in each),
+            templates=joined([lesson.templates for lesson in each]),
+            signs=tuple(lesson.signs for lesson in each),
+            postures={number: lesson.posture for number, lesson in enumerate(each) if lesson.posture},
+            judges=Judges([lesson.takes for lesson in each], recognisers or {}),
+        )
 
 
 def learn(
-    gestures: Mapping[str, list[Movement]],
-    background: Iterable[Sequence[Moment]] = (),
+    gestures: Mapping[str, Sequence[Demonstration]],
+    background: Sequence[Sequence[Frame]] = (),
     step: Callable[[], None] = lambda: None,
 ) -> dict[str, Lesson]:
     """`step` is called after each gesture and each recording of the background."""
-    lessons = {}
-    for name, movements in gestures.items():
-        trimmed = keep_shared_part(movements)
-        lessons[name] = Lesson(trimmed, build_templates(trimmed))
+    lessons, any_posture = {}, any(takes[0].type == "posture" for takes in gestures.values())
+    ordinary_shapes = [each for frames in background if any_posture for hand in glimpsed(frames) for each in hand]
+    for name, takes in gestures.items():
+        movements = keep_shared_part([take.movement for take in takes if take.movement])
+        shared = iter(movements)
+        trimmed = [take.along(next(shared)) if take.movement else take for take in takes]
+        signs = learn_signs(trimmed) if takes[0].type == "sign" else []
+        posture = learn_posture(trimmed, ordinary_shapes) if takes[0].type == "posture" else None
+        lessons[name] = Lesson(trimmed, build_templates(movements), signs, posture)
         step()
-    together = Model.of(lessons).templates
+    return _tightened(lessons, background, step)
+
+
+def _tightened(
+    lessons: dict[str, Lesson], background: Sequence[Sequence[Frame]], step: Callable[[], None]
+) -> dict[str, Lesson]:
+    together = joined([lesson.templates for lesson in lessons.values()])
     closest = np.full(len(together.odds), -BACKGROUND_MARGIN)
     apart = together._replace(group=np.arange(len(closest))).frozen()  # so that no template hides behind a sibling
-    for moments in background:
-        for match in all_matches(apart, moments, -BACKGROUND_MARGIN):
+    for frames in background:
+        for match in all_matches(apart, moments(frames), -BACKGROUND_MARGIN):
             closest[match.template] = max(closest[match.template], match.odds)
         step()
     odds = together.odds - np.minimum(closest + BACKGROUND_MARGIN, MOST_TIGHTENING)

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from .matching import Match, Matcher
 from .scoring import BUSY, OTHER_MOVES, OTHER_RAISED
-from .strokes import DIRECTION, HANDS_APART
-from .templates import Templates
+from .strokes import HANDS_APART
 from .trail import BOTH
 
 SAME_PERFORMANCE = 0.2  # an overlap above this
@@ -34,13 +33,18 @@ def _is_tie(a: Match, b: Match) -> bool:
     return a.gesture != b.gesture and b.settled and 0.8 < b.length / a.length < 1.25 and abs(a.rank - b.rank) < TIE
 
 
+def _agreement(a: Match, b: Match) -> float:
+    """Of their displacements: 6.8 for two lines in one direction, and near 0 if either ends where it began."""
+    return float(a.displacement @ b.displacement)
+
+
 def _passes_in_a_duet(match: Match) -> bool:
     return match.odds + match.cost(OTHER_MOVES, OTHER_RAISED) > DUET_ODDS
 
 
 class Referee:
-    def __init__(self, templates: Templates, matcher: Matcher, on_miss: Callable[[Match, Match | None], None]) -> None:
-        self._templates, self._matcher, self._on_miss = templates, matcher, on_miss
+    def __init__(self, matcher: Matcher, on_miss: Callable[[Match, Match | None], None]) -> None:
+        self._matcher, self._on_miss = matcher, on_miss
         self.waiting: list[Match] = []
         self.settled: list[Match] = []  # by the last `decide`
         self._beginnings: list[Match] = []
@@ -60,22 +64,17 @@ class Referee:
         for sent in reversed(self._sent):
             pause, again = match.start - sent.end, match.gesture == sent.gesture
             follows = match.channel == sent.channel and pause < SUCCESSION_SECONDS
-            bounces = follows and again and pause < RETURN_SECONDS and self._agreement(sent, match) > ALONG
+            bounces = follows and again and pause < RETURN_SECONDS and _agreement(sent, match) > ALONG
             if bounces or sent.overlap(match) > SAME_PERFORMANCE:
-                repeats = bounces or (again and self._templates.straightness[match.template] < TO_AND_FRO)
+                repeats = bounces or (again and match.straightness < TO_AND_FRO)
                 if repeats and match.share == 1 and match.odds + match.cost(BUSY) > REPEAT_ODDS:
                     sent.end = match.end  # a long wave is still one wave, and applause one clap
                 return False
             if follows and pause >= RETURN_SECONDS:
                 match.forgive(BUSY)
-            elif follows and self._agreement(sent, match) < -ALONG:
+            elif follows and _agreement(sent, match) < -ALONG:
                 return False
         return True
-
-    def _agreement(self, a: Match, b: Match) -> float:
-        """Of their displacements: 6.8 for two lines in one direction, and near 0 if either ends where it began."""
-        first, second = (self._templates.shapes[match.template, :, :DIRECTION] for match in (a, b))
-        return float((first[-1] - first[0]) @ (second[-1] - second[0]))
 
     def decide(self, time: float) -> list[Match]:
         self._beginnings = [match for match in self._beginnings if time - match.end < STILL_GOING]
@@ -109,7 +108,7 @@ class Referee:
 
     def _may_grow(self, best: Match, time: float) -> bool:
         """Whether the hand is on its way through a longer gesture that begins like this one."""
-        plain = self._templates.straightness[best.template] > PLAIN
+        plain = best.straightness > PLAIN
         needed, length = best.odds - WAIT_MARGIN * (1 + plain), LONGER * best.length * (not plain)
         return time - best.end < LONGEST_WAIT and any(
             longer.gesture != best.gesture

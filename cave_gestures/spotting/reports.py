@@ -16,9 +16,7 @@ USUAL_SHAPE = 0.08  # the distance of a good performance, for which the shape is
 
 
 def event(kind: Kind, model: Model, match: Match, trail: Trail, person: int, progress: float = 1.0) -> GestureEvent:
-    """It describes the gesture alone, though the match may include the raising of the arm."""
-    first, last = match.travel - match.length * (1 - model.templates.core[match.template])
-    stops = trail.between(match.channel, first, last, PATH_POINTS)
+    stops = match.stops(trail, PATH_POINTS)
     start, end = stops[TIME, [0, -1]].tolist()
     hands = stops[ROOM_HANDS:].reshape(2, 3, PATH_POINTS)
     hands = hands if match.channel == BOTH else hands[match.channel, None]
@@ -44,7 +42,7 @@ def event(kind: Kind, model: Model, match: Match, trail: Trail, person: int, pro
 def near_miss(name: str, match: Match, reason: str | None = None, rival: str | None = None) -> NearMiss:
     return NearMiss(
         name,
-        reason or _blame(match),
+        reason or match.fault or _blame(match),
         scoring.confidence(match.odds),
         HAND_NAMES[match.channel],
         match.start,

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from .matching import Match
 from .scoring import confidence
 
-HOLD_SECONDS = 1.5
+HOLD_SECONDS, FAINTEST = 1.5, 0.02
 
 
 class Scoreboard:
@@ -14,12 +13,13 @@ class Scoreboard:
         self._names = names
         self._since: dict[str, float] = {}
 
-    def note(self, time: float, matches: Iterable[Match]) -> None:
+    def note(self, time: float, readings: Iterable[tuple[int, float]]) -> None:
+        """Each reading is a gesture's number and its log-odds."""
         if any(time - self._since[name] > HOLD_SECONDS for name in self.scores):
             self.scores = {
                 name: score for name, score in self.scores.items() if time - self._since[name] <= HOLD_SECONDS
             }
-        for match in matches:
-            name, score = self._names[match.gesture], confidence(match.odds)
-            if score > self.scores.get(name, 0):
+        for gesture, odds in readings:
+            name, score = self._names[gesture], confidence(odds)
+            if score > self.scores.get(name, FAINTEST):
                 self.scores, self._since[name] = self.scores | {name: score}, time

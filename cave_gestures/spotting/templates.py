@@ -11,7 +11,7 @@ import numpy as np
 from ..geometry import Array
 from . import scoring
 from .patterns import Pattern, kind_of, patterns_of, straightness
-from .strokes import DIRECTION, follow_through, shape_distance
+from .strokes import DIRECTION, FACTS, STEPS, WIDTH, follow_through, shape_distance
 from .trail import BOTH
 from .trimming import Movement
 
@@ -84,33 +84,40 @@ def _follow_through(pattern: Pattern) -> tuple[float, float]:
 
 
 def build_templates(takes: list[Movement]) -> Templates:
-    """Of one gesture."""
+    """Of one gesture. With no takes there are no rows."""
     rows = patterns_of(takes)
-    traits = np.array(list(_traits(rows)))
-    shapes, share = np.array([row.stroke.shape for row in rows]), np.array([row.share for row in rows])
-    straight, channel = np.array([straightness(row) for row in rows]), np.array([row.movement.channel for row in rows])
+    traits = np.reshape(list(_traits(rows)), (-1, len(scoring.TRAITS)))
+    shapes = np.array([row.stroke.shape for row in rows], np.float32).reshape(-1, STEPS, WIDTH)
+    share = np.array([row.share for row in rows])
+    straight, channel = (
+        np.array([straightness(row) for row in rows]),
+        np.array([row.movement.channel for row in rows], int),
+    )
     mixture = np.where(channel[:, None] == BOTH, (0, 0, 1), np.c_[1 - straight, straight, 0 * straight])
     return Templates(
         shapes=shapes,
-        outlines=shapes[:, OUTLINE_EVERY // 2 :: OUTLINE_EVERY, :DIRECTION].reshape(len(rows), -1),
-        facts=np.array([row.stroke.facts for row in rows]),
-        follow_through=np.array([_follow_through(row) for row in rows]),
+        outlines=shapes[:, OUTLINE_EVERY // 2 :: OUTLINE_EVERY, :DIRECTION].reshape(
+            -1, STEPS // OUTLINE_EVERY * DIRECTION
+        ),
+        facts=np.reshape([row.stroke.facts for row in rows], (-1, FACTS)),
+        follow_through=np.reshape([_follow_through(row) for row in rows], (-1, 2)),
         traits=traits,
         odds=traits @ list(scoring.TRAITS.values()),
         straightness=straight,
         mixture=mixture,
         weights=mixture @ scoring.WEIGHTS,
-        core=np.array([row.core if row.core[1] - row.core[0] > LEAST_CORE else (0, 1) for row in rows]),
+        core=np.reshape([row.core if row.core[1] - row.core[0] > LEAST_CORE else (0, 1) for row in rows], (-1, 2)),
         gesture=np.zeros(len(rows), int),
         group=(share < 1).astype(int),
         channel=channel,
-        anchored=np.array([row.movement.trail.body.anchored for row in rows]),
+        anchored=np.array([row.movement.trail.body.anchored for row in rows], bool),
         share=share,
     ).frozen()
 
 
 def joined(gestures: Sequence[Templates]) -> Templates:
     """One gesture after another, numbered in that order."""
+    gestures = gestures or [build_templates([])]
     together = Templates(*map(np.concatenate, zip(*gestures, strict=True)))
     gesture = np.repeat(np.arange(len(gestures)), [len(each.odds) for each in gestures])
     return together._replace(gesture=gesture, group=2 * gesture + together.group).frozen()

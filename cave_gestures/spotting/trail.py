@@ -14,7 +14,6 @@ from ..geometry import Array, Point
 # A channel is a hand, or both as one point in six dimensions.
 RIGHT, LEFT, BOTH = 0, 1, 2
 HAND_NAMES: tuple[Hand, ...] = ("right", "left", "both")
-HAND_JOINTS = (("right_hand",), ("left_hand",), ("right_hand", "left_hand"))
 
 # The rows of a trail. Hands take three rows each, the right first; TRAVEL takes one for each channel.
 TIME, HANDS, TRAVEL, TRUNK, ROOM_HANDS, ROWS = 0, 1, 7, 10, 11, 17
@@ -78,6 +77,12 @@ class Trail:
         """(ROWS, count): samples evenly spaced between two distances travelled."""
         spaced = np.empty((ROWS, count))
         resample(self.samples, self.count, TRAVEL + channel, start, end, spaced)
+        return spaced
+
+    def during(self, start: float, end: float, count: int) -> Array:
+        """(ROWS, count): samples evenly spaced between two times."""
+        spaced = np.empty((ROWS, count))
+        resample(self.samples, self.count, TIME, start, end, spaced)
         return spaced
 
     def path(self, channel: int, start: float, end: float) -> Array:

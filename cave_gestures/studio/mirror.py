@@ -3,7 +3,7 @@
 from collections import deque
 
 from ..body_frame import HANGING, BodyFrame
-from ..frames import HANDS, Person
+from ..frames import HANDS, Crop, Person
 from ..geometry import Point
 from ..library.catalogue import Joints
 
@@ -26,6 +26,10 @@ class Mirror:
         while time - self._history[0][0] > LONGEST_TRAIL:
             self._history.popleft()
         return True
+
+    @property
+    def crops(self) -> dict[str, Crop]:
+        return self.operator.crops if self.operator else {}
 
     def is_raised(self, hand: str) -> bool:
         return hand in self.joints and self.joints[hand][2] > HANGING

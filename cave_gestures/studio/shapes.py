@@ -62,6 +62,13 @@ def ribbon(points: ArrayLike, width: float) -> Array:
 _KNUCKLE = _fan(0, _CIRCLE[::4] / 2)
 
 
+def silhouette(mask: Array, size: float) -> Array:
+    """Centred on 0, with its longer side `size` long."""
+    rows, edges = np.nonzero(np.diff(mask.astype(np.int8), axis=1, prepend=0, append=0))
+    runs = (edges - 1j * rows - complex(mask.shape[1], -mask.shape[0]) / 2).reshape(-1, 2)
+    return np.asarray(_band(runs, runs - 1j) * size / max(mask.shape))
+
+
 def fill(node: GeomNode, parts: Iterable[Array]) -> GeomNode:
     """Replaces what the node draws."""
     corners = np.concatenate([_NOTHING, *parts])

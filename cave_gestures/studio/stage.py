@@ -1,11 +1,11 @@
 """A window on the body's frame, as if from just behind: figures, and the trails of their hands."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ..frames import HANDS
+from ..frames import HANDS, Crop
 from ..geometry import Array, Point
 from ..library.catalogue import Joints, Playback
 from . import shapes, theme
@@ -15,6 +15,7 @@ from .theme import Box, Colour
 FORWARD = 0.22 + 0.3j  # where a metre forward is drawn, so that a push can be seen
 REACH = 0.85 + 0.72j  # from the chest to the edges of the stage
 SIDES = ("left", "right")
+CLOSE_UP = 0.36  # of the stage's height
 REST_SECONDS = 0.8  # between the loops of a playback
 
 
@@ -32,6 +33,11 @@ def draw_sketch(canvas: Canvas, box: Box, paths: Sequence[Sequence[Point]]) -> N
     canvas.shape(parts, theme.GOLD, *box.middle)
 
 
+def hand_outline(crop: Crop, size: float, left: bool = False) -> Array:
+    """As its owner sees it, from behind."""
+    return shapes.silhouette(crop.image[:, :: 1 if left else -1] > 0, size)
+
+
 class Figure:
     """One person on a stage."""
 
@@ -41,7 +47,10 @@ class Figure:
             canvas.shape([], colour, *box.middle) for colour in (body, (*hands[:3], 0.3), hands)
         )
 
-    def show(self, joints: Joints, trails: Iterable[Sequence[Point]] = ()) -> None:
+    def show(
+        self, joints: Joints, trails: Iterable[Sequence[Point]] = (), crops: Mapping[str, Crop] | None = None
+    ) -> None:
+        """Each of `crops` is drawn large, in an upper corner."""
         at = dict(zip(joints, self._placed(list(joints.values())).tolist(), strict=True))
         arms = [
             [at[name] for part in ("shoulder", "elbow", "hand") if (name := f"{side}_{part}") in at] for side in SIDES
@@ -53,6 +62,10 @@ class Figure:
             body.append(self._scale * (shapes.rounded(0.36, 0.62, 0.07) + complex(-0.18, 0.06)))
         shapes.fill(self._body.node(), body)
         hands = [shapes.disc(at[hand], 0.055 * self._scale) for hand in HANDS if hand in at]
+        for hand, crop in (crops or {}).items():
+            (width, height), left = self._half, hand == "left_hand"
+            corner = complex((width - CLOSE_UP * height) * (-1 if left else 1), height * (1 - CLOSE_UP)) / 2
+            hands.append(hand_outline(crop, CLOSE_UP * height, left) + corner)
         shapes.fill(self._hands.node(), hands + self._ribbons(trails))
 
     def foretell(self, paths: Iterable[Sequence[Point]]) -> None:
@@ -78,7 +91,10 @@ class Player:
         times = self._playback.times
         if (frames := max(bisect_right(times, seconds % (times[-1] + REST_SECONDS)), 1)) != self._shown:
             self._shown = frames
-            self._figure.show(self._playback.joints[frames - 1], self._trails(frames))
+            crop = self._playback.crops[frames - 1]
+            self._figure.show(
+                self._playback.joints[frames - 1], self._trails(frames), {self._hands[0]: crop} if crop else None
+            )
 
     def _trails(self, frames: int) -> list[list[Point]]:
         return [[joints[hand] for joints in self._playback.joints[:frames] if hand in joints] for hand in self._hands]

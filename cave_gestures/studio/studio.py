@@ -132,7 +132,7 @@ class Studio:
         desk.time, shown, keys = snapshot.time, desk.pages[-1], snapshot.console.keys
         moved = desk.mirror.see(snapshot.time, snapshot.operator)
         for notice in snapshot.notices:
-            if isinstance(notice, m.Recognised) and any(event.kind == "select" for event in notice.events):
+            if isinstance(notice, m.Recognised) and shown.takes_arm and any(e.kind == "select" for e in notice.events):
                 keys += ("select",)
             page = desk.pages[-1]
             desk.hear(notice)

@@ -10,12 +10,15 @@ from ..errors import CaveError, LibraryError
 from ..frames import Person
 from ..library import archive
 from ..library.catalogue import Review
+from ..library.folder import POSTURE_SECONDS
 from ..library.library import GestureLibrary
 from ..library.location import exchange_folder
 from ..library.names import free_name
 from ..pipeline import Pipeline
 from ..recording import Header, Recording
 from ..recording.capture import Capture
+from ..spotting import Model
+from ..spotting.glimpses import FingerWatch
 from . import messages as m
 
 PROGRESS_SECONDS = 0.05  # between reports
@@ -97,20 +100,24 @@ class Librarian:
                     self._report(m.Told(f"Restored as {restored}, because the name is in use."))
             case m.Mirror(name, new_name, take):
                 library.mirror(name, new_name, take)
+            case m.ChooseRecogniser(type, name):
+                library.choose_recogniser(type, name)
             case m.Merge(file):
                 self._report(m.Told(f"New takes merged from {file}: {library.merge(exchange_folder() / file)}."))
         self._refresh()
 
     def _record(self, order: m.RecordTake, number: int) -> None:
         self._library.check_unlocked()
-        capture, tracked_by = Capture(order.countdown, order.seconds), ""
+        type = self._library.type_of(order.name, order.type)
+        seconds = order.seconds or (POSTURE_SECONDS if type == "posture" else None)
+        capture, fingers, tracked_by = Capture(order.countdown, seconds), FingerWatch(), ""
         self._feed = feed = Feed()
         try:
             while capture.phase != "done":
                 if self._cancelled > number:
                     return
                 moment, operator, source = feed.get(timeout=PATIENCE)
-                capture.push(moment, operator)
+                capture.push(moment, operator, type == "sign" and fingers.moved(moment, operator))
                 tracked_by = source if operator else tracked_by
                 self._report(m.Capturing(capture.phase, capture.left))
         except Empty:
@@ -126,7 +133,7 @@ class Librarian:
             raise LibraryError("no take is waiting to be saved")
         order, recording = self._unsaved
         try:
-            number, _ = self._library.store(order.name, recording)
+            number, _ = self._library.store(order.name, recording, order.type)
         except LibraryError as error:
             if isinstance(error.__cause__, OSError):
                 self._report(m.Unsaved())
@@ -159,11 +166,11 @@ class Librarian:
         self._reviews.clear()
         library = self._library
         try:
-            model = library.train(partial(self._progress, "Training")) if library.teaches else None
+            model = library.train(partial(self._progress, "Training")) if library.teaches else Model.of({})
         finally:
             self._report(m.Working(None, 1.0))
         self._pipeline.model = model
-        self._report(m.Trained(str(library.path), model.names if model else (), on_request))
+        self._report(m.Trained(str(library.path), model.names, on_request))
 
     def _review(self, name: str) -> None:
         def progress(share: float) -> None:

@@ -6,7 +6,7 @@ from typing import IO, Any
 import msgspec
 
 from ..errors import CaveError
-from ..events import Controls, GestureEvent, Hand, NearMiss
+from ..events import Controls, GestureEvent, GestureType, Hand, NearMiss
 from ..frames import Person
 from ..geometry import Ray
 from ..library.catalogue import Catalogue, Playback, Review
@@ -15,7 +15,7 @@ from ..room import Room
 from ..sources.simulator.actor import Steering
 
 
-class Message(msgspec.Struct, frozen=True, tag=True):
+class Message(msgspec.Struct, frozen=True, tag=True, tag_field="message"):
     pass
 
 
@@ -54,6 +54,7 @@ class RecordTake(LibraryCommand, frozen=True):
     name: str | None
     seconds: float | None = None
     countdown: float = 0.0
+    type: GestureType | None = None
 
 
 class CancelRecording(LibraryCommand, frozen=True):
@@ -111,13 +112,18 @@ class Mirror(Edit, frozen=True):
     take: int | None = None
 
 
+class ChooseRecogniser(Edit, frozen=True):
+    type: GestureType
+    name: str
+
+
 class Merge(Edit, frozen=True):
     file: str  # in the exchange folder
 
 
 Command = (
     SetControls | Select | Steer | Perform | RecordTake | CancelRecording | SaveAgain | Train | Browse | Inspect
-    | Export | Rename | Delete | Restore | Mirror | Merge
+    | Export | Rename | Delete | Restore | Mirror | Merge | ChooseRecogniser
 )  # fmt: skip
 
 

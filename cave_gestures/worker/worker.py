@@ -12,6 +12,7 @@ from ..frames import TRACKER_NAME, Frame
 from ..pipeline import Pipeline, Sighting
 from ..room import Room
 from ..sources import open_source
+from ..sources.simulator.actor import Steering
 from ..sources.simulator.simulator import Simulator
 from ..tracking.pointing import Pointing
 from . import messages as m
@@ -53,7 +54,10 @@ class Worker:
         """Compiles or loads everything now, and not in the middle of the first gesture."""
         room = Room.load("desktop")  # the user's own room may keep the simulated person out of view
         pipeline = Pipeline(self._pipeline.model, room)
-        for frame in islice(Simulator(room, real_time=False).frames(), 55):
+        simulator = Simulator(room, real_time=False)
+        simulator.actor.perform("swipe-left", "right")
+        simulator.actor.steer(Steering(shape="open"))
+        for frame in islice(simulator.frames(), 55):
             pipeline.push(frame)
 
     def _track(self, frame: Frame) -> None:

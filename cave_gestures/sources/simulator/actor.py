@@ -9,12 +9,14 @@ import numpy as np
 from ...events import Hand
 from ...geometry import Point, as_point, rotation
 from .body import Stance
+from .fingers import SHAPES, blend
 from .gestures import NAMES, Performance, Style, perform
 
 WALKING, TURNING, REACHING = 0.8, 90.0, 14.0  # metres and degrees a second; a hand's rate of closing on the mouse
 STRIDE = 1.2
 RANGE = (0.7, 0.45)  # from home, so that the sensor keeps them in view
 RESTING = Stance.left_hand, Stance.right_hand
+SHOWING, RESHAPING = (0.12, 0.36, 0.05), 0.2  # where a shape is held up, and the seconds that it takes to form
 WOBBLE = 0.05  # between one performance and the next
 IDLE_SECONDS, PAUSE_SECONDS = 6.0, 0.5
 
@@ -22,13 +24,15 @@ IDLE_SECONDS, PAUSE_SECONDS = 6.0, 0.5
 class Steering(msgspec.Struct, frozen=True):
     """`walk` is right and forward and `turn` is leftward, from -1 to 1. Hands are placed as in a `Stance`.
 
-    Somebody who `waits` does nothing of their own accord.
+    `shape` is for both hands, and raises the right one if nothing else does. Somebody who `waits`
+    does nothing of their own accord.
     """
 
     walk: tuple[float, float] = (0.0, 0.0)
     turn: float = 0.0
     left: Point | None = None
     right: Point | None = None
+    shape: str | None = None
     waits: bool = False
 
 
@@ -37,6 +41,7 @@ class Actor:
         self._home, self._place, self._heading = np.array(home), np.array(home), heading
         self._steering = Steering()
         self._reached = np.array(RESTING)
+        self._shapes, self._reshaped = (SHAPES["relaxed"], SHAPES["relaxed"]), 0.0
         self._rng = np.random.default_rng(0)
         self._performance: Performance | None = None
         self._clock = self._began = self._walked = self._pace = 0.0
@@ -44,6 +49,8 @@ class Actor:
         self._repertoire = zip(cycle(NAMES), cycle(("right", "right", "left")), strict=False)
 
     def steer(self, steering: Steering) -> None:
+        if steering.shape != self._steering.shape:
+            self._shapes, self._reshaped = (self._shapes[1], SHAPES[steering.shape or "relaxed"]), self._clock
         self._steering, self._steered_at = steering, self._clock
 
     def perform(self, name: str, hand: Hand) -> None:
@@ -63,12 +70,14 @@ class Actor:
 
         self._walk(seconds, alone)
         step = 0.25 * self._pace * math.sin(math.tau * self._walked / STRIDE)
-        left, right = self._hands(seconds)
+        (left, right), shape = self._hands(seconds), blend(*self._shapes, (self._clock - self._reshaped) / RESHAPING)
         return Stance(
             place=(float(self._place[0]), float(self._place[1])),
             heading=self._heading,
             left_hand=left,
             right_hand=right,
+            left_shape=shape,
+            right_shape=shape,
             left_foot=(-0.11, step, 0.07),
             right_foot=(0.11, -step, 0.07),
         )
@@ -83,10 +92,11 @@ class Actor:
         self._pace += (min(math.hypot(*velocity) / WALKING, 1) - self._pace) * min(6 * seconds, 1)
 
     def _hands(self, seconds: float) -> tuple[Point, Point]:
-        targets = self._steering.left, self._steering.right
-        for hand, target, rest in zip(self._reached, targets, RESTING, strict=True):
-            hand += ((target or rest) - hand) * (1 - math.exp(-seconds * (REACHING if target else REACHING / 3)))
-        performance, at = self._performance, self._clock - self._began
-        if performance is None or any(targets) or at > performance.seconds:
-            return as_point(self._reached[0]), as_point(self._reached[1])
-        return performance.left.at(at), performance.right.at(at)
+        steering, performance, at = self._steering, self._performance, self._clock - self._began
+        if performance and at <= performance.seconds and not (steering.left or steering.right):
+            self._reached[:] = performance.left.at(at), performance.right.at(at)
+        else:
+            targets = steering.left, steering.right or (SHOWING if steering.shape else None)
+            for hand, target, rest in zip(self._reached, targets, RESTING, strict=True):
+                hand += ((target or rest) - hand) * (1 - math.exp(-seconds * (REACHING if target else REACHING / 3)))
+        return as_point(self._reached[0]), as_point(self._reached[1])

@@ -5,6 +5,7 @@ from functools import partial
 from ...worker import messages as m
 from .gesture import GesturePage
 from .message import MessagePage
+from .recognisers import RecogniserPage
 from .tiles import Actions, Tile, TilePage, counted, gesture_tile
 from .trying import PracticePage
 
@@ -20,7 +21,14 @@ class LibraryPage(TilePage):
 
     def actions(self) -> Actions:
         desk, problems = self.desk, self.desk.catalogue.problems
-        actions: Actions = {} if desk.catalogue.locked else {"Deleted": lambda: desk.push(DeletedPage(desk))}
+        actions: Actions = (
+            {}
+            if desk.catalogue.locked
+            else {
+                "Deleted": lambda: desk.push(DeletedPage(desk)),
+                "Recognisers": lambda: desk.push(RecogniserPage(desk)),
+            }
+        )
         if problems:
             page = MessagePage(desk, "Files left out", "\n".join(problems), {}, "OK")
             actions[counted(len(problems), "problem")] = partial(desk.push, page)
@@ -36,7 +44,7 @@ class PracticeChoice(TilePage):
     def tiles(self) -> list[Tile]:
         entries = self.desk.catalogue.gestures.items()
         usable = {name: entry for name, entry in entries if len(entry.takes) > len(entry.damaged_takes)}
-        return [Tile(name, partial(self._open, name), sketch=entry.sketch) for name, entry in usable.items()]
+        return [Tile(name, partial(self._open, name), pictured=entry) for name, entry in usable.items()]
 
     def _open(self, name: str) -> None:
         self.desk.push(PracticePage(self.desk, name))

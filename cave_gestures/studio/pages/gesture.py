@@ -3,7 +3,9 @@
 import math
 from functools import partial
 
+from ...events import GestureType
 from ...library.catalogue import Entry, Review
+from ...library.folder import POSTURE_SECONDS
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Canvas
@@ -16,7 +18,11 @@ from .trying import PracticePage, TryPage
 
 HANDS = {"right": "right hand", "left": "left hand", "both": "both hands"}
 CHIPS = 6  # takes in a row
-FIRST_WORDS = "After a countdown, make the gesture once, with one hand or two. Recording starts and stops by itself."
+FIRST_WORDS: dict[GestureType, str] = {
+    "path": "A movement of one hand or two, in any hand shape. After a countdown, make it once.",
+    "sign": "The hand's shape matters, with a movement or on the spot. Stand where your hand shows on the left.",
+    "posture": "A hand shape that lasts as long as it is held. Stand where your hand shows on the left.",
+}
 
 
 class GesturePage(Page):
@@ -24,6 +30,7 @@ class GesturePage(Page):
         super().__init__(desk)
         self.title = name
         self._new_name = name
+        self._type: GestureType = "path"
         self._take = 0
         self._undo: m.Delete | m.Restore | None = None
         self._asked: tuple[object, ...] = ()
@@ -42,12 +49,13 @@ class GesturePage(Page):
         canvas.box(stage, theme.WELL)
         self._figure, self._player = Figure(canvas, stage, theme.FAINT, theme.GOLD), None
         if entry.takes:
+            self._type = entry.type
             self._play(entry)
             chips, words = side.rows(0.2, 0.68)
             self._draw_takes(canvas, chips, entry, desk.reviews.get(name))
             self._coach(canvas, words, entry, desk.reviews.get(name))
         else:
-            canvas.text(side.inset(0.04), FIRST_WORDS)
+            self._draw_types(canvas, side)
         enough = (review := desk.reviews.get(name)) is not None and review.enough
         canvas.actions(self._actions(entry), primary="Try" if enough else "Record")
 
@@ -55,11 +63,20 @@ class GesturePage(Page):
         if self._player:
             self._player.show(self.desk.time - self._began)
         elif moved and not self._take:
-            self._figure.show(self.desk.mirror.joints)
+            self._figure.show(self.desk.mirror.joints, crops=self.desk.mirror.crops if self._type != "path" else None)
 
     def hear(self, notice: m.Notice) -> None:
         if isinstance(notice, m.Shown):
             self._began = self.desk.time
+
+    def _draw_types(self, canvas: Canvas, box: theme.Box) -> None:
+        choices, words = box.rows(0.2, 0.68)
+        for type, choice in zip(FIRST_WORDS, choices.columns(1, 1, 1, gap=0.025), strict=True):
+            canvas.button(choice, type.capitalize(), partial(self._choose, type), type == self._type)
+        canvas.text(words.inset(0.03), FIRST_WORDS[self._type])
+
+    def _choose(self, type: GestureType) -> None:
+        self._type, self.desk.stale = type, True
 
     def _play(self, entry: Entry) -> None:
         desk, name = self.desk, self.title
@@ -112,7 +129,12 @@ class GesturePage(Page):
         if desk.catalogue.locked:
             return trying
         return {
-            "Record": partial(record, desk, m.RecordTake(name, countdown=COUNTDOWN), self._recorded),
+            "Record": partial(
+                record,
+                desk,
+                m.RecordTake(name, POSTURE_SECONDS if self._type == "posture" else None, COUNTDOWN, self._type),
+                self._recorded,
+            ),
             "Undo": self._undo_last if self._undo else None,
             **trying,
             "Edit": (lambda: desk.push(EditPage(desk, name, self._take, self._edited))) if entry.takes else None,

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from ...frames import HANDS
 from ...library.folder import BACKGROUND_SECONDS
 from ...worker import messages as m
 from .. import theme
@@ -47,9 +48,11 @@ class RecordPage(Page):
 
     def update(self, moved: bool) -> None:
         desk, phase, left, seconds = self.desk, self._state.phase, self._state.left, self._order.seconds
-        sign, words = PROMPTS[phase]
+        (sign, words), shaped = PROMPTS[phase], self._order.type in ("sign", "posture")
         if self._order.name is None and phase != "done":
             words = "Talk, point and move about, but make no gesture."
+        if self._order.type == "posture" and phase != "done":
+            words = "Hold the shape up, and keep still."
         if seconds and self._bar and phase != "countdown":
             self._bar.show(1 - left / seconds)
         colour = {"ready": theme.GOOD, "done": theme.GOOD, "moving": theme.WARNING}.get(phase, theme.TEXT)
@@ -58,11 +61,13 @@ class RecordPage(Page):
             self._words.show("Nobody is in view.", theme.WARNING)
         elif raised := [hand for hand in operator.hidden if desk.mirror.is_raised(hand)]:
             self._words.show(f"The sensor cannot see your {raised[0].replace('_', ' ')}.", theme.WARNING)
+        elif shaped and not operator.crops and any(map(desk.mirror.is_raised, HANDS)):
+            self._words.show("Come nearer, and keep the hand clear of your body.", theme.WARNING)
         else:
             self._words.show(words)
         if moved:
             since = desk.time - BACKGROUND_TRAIL if self._order.name is None else self._trail_began
-            self._figure.show(desk.mirror.joints, desk.mirror.trails(since))
+            self._figure.show(desk.mirror.joints, desk.mirror.trails(since), desk.mirror.crops if shaped else None)
 
     def hear(self, notice: m.Notice) -> None:
         desk = self.desk

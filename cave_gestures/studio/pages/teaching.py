@@ -25,7 +25,7 @@ class NeededPage(TilePage):
         return [
             Tile(name, None if locked else partial(self._teach, name), purpose, primary=True)
             if name in missing
-            else Tile(name, partial(self._teach, name), "✓ taught", desk.catalogue.gestures[name].sketch)
+            else Tile(name, partial(self._teach, name), "✓ taught", desk.catalogue.gestures[name])
             for name, purpose in sorted(desk.needs.items(), key=lambda need: need[0] not in missing)
         ]
 

@@ -1,16 +1,15 @@
 """A page of things to choose from, with as many leaves as it takes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ...geometry import Point
 from ...library.catalogue import Entry
 from .. import theme
 from ..canvas import Canvas
 from ..desk import Page
-from ..stage import draw_sketch
+from ..stage import draw_sketch, hand_outline
 
 Actions = dict[str, Callable[[], object] | None]
 
@@ -19,7 +18,7 @@ class Tile(NamedTuple):
     label: str
     action: Callable[[], object] | None
     note: str = ""
-    sketch: Sequence[Sequence[Point]] = ()
+    pictured: Entry | None = None
     primary: bool = False
 
 
@@ -29,7 +28,7 @@ def counted(number: int, thing: str) -> str:
 
 def gesture_tile(entry: Entry, action: Callable[[], object]) -> Tile:
     note = f"{len(entry.damaged_takes)} damaged" if entry.damaged_takes else counted(len(entry.takes), "take")
-    return Tile(entry.name or "", action, note, entry.sketch)
+    return Tile(entry.name or "", action, note, entry)
 
 
 class TilePage(Page):
@@ -63,13 +62,16 @@ class TilePage(Page):
 
 
 def _draw_tile(canvas: Canvas, box: theme.Box, tile: Tile) -> None:
-    inner = box.inset(0.02)
-    if tile.sketch:
+    inner, entry = box.inset(0.02), tile.pictured
+    if entry:
         picture, name, note = inner.rows(inner.height - 0.21, 0.115, 0.095 * bool(tile.note), gap=0)
     else:
         name, note = inner.rows(1, 1.15, gap=0) if tile.note else (inner, inner)
     canvas.button(box, tile.label, tile.action, tile.primary, within=name)
     if tile.note:
         canvas.text(note, tile.note, theme.SMALL, theme.TEXT if tile.primary else theme.QUIET, centred=True)
-    if tile.sketch:
-        draw_sketch(canvas, picture.inset(0.025), tile.sketch)
+    if entry and entry.portrait:
+        hand, picture = picture.columns(1, 1.5) if entry.sketch else (picture, picture)
+        canvas.shape([hand_outline(entry.portrait, min(hand.height, hand.width))], theme.GOLD, *hand.middle)
+    if entry and entry.sketch:
+        draw_sketch(canvas, picture.inset(0.025), entry.sketch)

@@ -31,6 +31,8 @@ class Attempt(NamedTuple):
 class AttemptsPage(Page):
     """Shows the operator, and gathers one attempt for each movement."""
 
+    shows_hands = False
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.attempts: list[Attempt] = []
@@ -47,7 +49,7 @@ class AttemptsPage(Page):
             self._add(Attempt(miss.name, min(miss.score, PASS_MARK), miss.end, fault), miss.start)
         self._miss = miss
         for event in notice.events:
-            if event.kind == "gesture":
+            if event.kind in ("gesture", "hold"):
                 self._add(Attempt(event.name, event.score, event.end, None), event.start)
 
     def _add(self, attempt: Attempt, start: float) -> None:
@@ -61,7 +63,9 @@ class AttemptsPage(Page):
 
     def update(self, moved: bool) -> None:
         if moved and self._operator:
-            self._operator.show(self.desk.mirror.joints, self.desk.mirror.trails(self.desk.time - TRAIL_SECONDS))
+            mirror = self.desk.mirror
+            crops = mirror.crops if self.shows_hands else None
+            self._operator.show(mirror.joints, mirror.trails(self.desk.time - TRAIL_SECONDS), crops)
 
 
 def _score_bar(canvas: Canvas, box: theme.Box) -> Bar:
@@ -75,6 +79,7 @@ def _score_bar(canvas: Canvas, box: theme.Box) -> Bar:
 class TryPage(AttemptsPage):
     title = "Try the gestures"
     hint = "Of those that pass the mark, the best is sent."
+    shows_hands = True
 
     def __init__(self, desk: Desk, first: str = "") -> None:
         super().__init__(desk)
@@ -140,7 +145,7 @@ class PracticePage(AttemptsPage):
         self._ghost = Player(ghost, playback) if playback and playback.name == self._name else None
         self._operator = Figure(canvas, stage, (0, 0, 0, 0), theme.GOLD)
         score, verdict, tally, *history = side.rows(0.3, 0.22, 0.1, *[0.045] * ATTEMPTS_SHOWN, gap=0.045)
-        attempts = list(map(self._judged, self.attempts))
+        attempts = [self._judged(attempt) for attempt in self.attempts if attempt.name in self.desk.catalogue.names]
         if not attempts:
             canvas.text(verdict, "Your turn.", theme.LARGE, theme.QUIET, centred=True)
             return

@@ -1,0 +1,144 @@
+"""What one take shows: which hands make the gesture, when, along what path and in what shapes."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ..body_frame import BodyFrame
+from ..errors import LibraryError
+from ..events import GestureType
+from ..frames import Frame
+from ..geometry import Array
+from .glimpses import CHANGED, Glimpse, Glimpsing, apart, between, filmed
+from .sequences import LEAST_CONTRAST, Keyframes, keyframes
+from .trail import BOTH, Moment, Trail
+from .trimming import SECOND_HAND, Movement, find_movement
+
+SHORTEST_PATH = 0.3  # metres; a sign that travels less is made on the spot
+ON_THE_SPOT, HELD_STILL = 0.12, 0.06  # metres from where the hand mostly is
+SHORTEST_HOLD, LONGEST_GAP, MARGIN = 0.3, 0.25, 0.1  # seconds
+TOO_FAR = "no hand's shape can be made out in this take; stand nearer to the sensor, with the hand clear of the body"
+
+Each = TypeVar("Each")
+Hands = tuple[list[Glimpse], list[Glimpse]]
+
+
+class Demonstration(NamedTuple):
+    """A posture, and a sign that is made on the spot, have no `movement`. A path has no glimpses in `hands`."""
+
+    type: GestureType
+    channel: int
+    seconds: tuple[float, float]
+    movement: Movement | None
+    hands: Hands
+
+    def along(self, movement: Movement) -> "Demonstration":
+        return self._replace(movement=movement, seconds=movement.seconds)
+
+    @property
+    def glimpses(self) -> list[list[Glimpse]]:
+        """During the gesture, for each hand that makes it."""
+        return [between(hand, *self.seconds) for hand in hands_of(self.channel, self.hands)]
+
+    @property
+    def keyframes(self) -> list[Keyframes | None]:
+        return [keyframes(hand, *self.seconds) for hand in hands_of(self.channel, self.hands)]
+
+    @property
+    def sample(self) -> Array:
+        """As a recogniser takes it."""
+        if self.type == "path" and self.movement:
+            return self.movement.trail.path(self.channel, *self.seconds)
+        held = self.glimpses[0]
+        return held[len(held) // 2].image if self.type == "posture" else filmed(self.glimpses)
+
+
+def hands_of(channel: int, hands: Iterable[Each]) -> list[Each]:
+    """Of something for the right hand and something for the left, what concerns a channel."""
+    return [each for hand, each in enumerate(hands) if channel in (hand, BOTH)]
+
+
+def moments(frames: Sequence[Frame]) -> list[Moment]:
+    return [(frame.time, frame.people[0].joints if frame.people else {}) for frame in frames]
+
+
+def glimpsed(frames: Sequence[Frame]) -> Hands:
+    body, glimpsing, hands = BodyFrame(), Glimpsing(), (list[Glimpse](), list[Glimpse]())
+    for frame in frames:
+        person = frame.people[0] if frame.people else None
+        body.follow(frame.time, person.joints if person else {})
+        for hand, glimpse in zip(hands, glimpsing.see(frame.time, person, body), strict=True):
+            hand += [glimpse] if glimpse else []
+    return hands
+
+
+def demonstrated(frames: Sequence[Frame], type: GestureType) -> Demonstration:
+    """Each frame holds the performer or nobody, at a time of its own."""
+    if type == "path":
+        movement = find_movement(Trail.of(moments(frames)))
+        return Demonstration(type, movement.channel, movement.seconds, movement, ([], []))
+    if not any(hands := glimpsed(frames)):
+        raise LibraryError(TOO_FAR)
+    if type == "posture":
+        return _posture(hands)
+    movement_made = None
+    with suppress(LibraryError):
+        movement_made = find_movement(Trail.of(moments(frames)))
+    if movement_made is None or movement_made.core[1] - movement_made.core[0] < SHORTEST_PATH:
+        return _sign_on_the_spot(hands)
+    sign = Demonstration(type, movement_made.channel, movement_made.seconds, movement_made, hands)
+    if None in sign.keyframes:
+        raise LibraryError(TOO_FAR)
+    return sign
+
+
+def _longest_run(hand: Sequence[Glimpse], wander: float, change: float) -> Sequence[Glimpse]:
+    """In which it keeps within `wander` of one place, and `change` of one shape."""
+    if not hand:
+        return hand
+    times, places, shapes = (np.array(column) for column in list(zip(*hand, strict=True))[:3])
+    unbroken, best = np.r_[True, np.diff(times) < LONGEST_GAP], hand[:1]
+    for anchor in range(0, len(hand), max(len(hand) // 40, 1)):
+        near = (np.linalg.norm(places - places[anchor], axis=1) < wander) & (apart(shapes[anchor], shapes) < change)
+        runs = np.cumsum(~near | ~unbroken)
+        first, last = np.flatnonzero(near & (runs == runs[anchor]))[[0, -1]] if near[anchor] else (anchor, anchor)
+        best = max(best, hand[first : last + 1], key=_duration)
+    return best
+
+
+def _duration(run: Sequence[Glimpse]) -> float:
+    return run[-1].time - run[0].time if run else 0.0
+
+
+def _posture(hands: Hands) -> Demonstration:
+    runs = [_longest_run(hand, HELD_STILL, CHANGED) for hand in hands]
+    held = {number: run for number, run in enumerate(runs) if _duration(run) >= SHORTEST_HOLD}
+    if not held:
+        raise LibraryError(f"no hand keeps one shape, held still, for {SHORTEST_HOLD} seconds in this take")
+    channel = max(held, key=lambda number: held[number][0].place[2])  # the other may only be half lowered
+    return Demonstration("posture", channel, (held[channel][0].time, held[channel][-1].time), None, hands)
+
+
+def _changing(hand: Sequence[Glimpse]) -> tuple[float, float]:
+    """From just before its shape or place first changes to just after the last."""
+
+    def unchanged(run: Sequence[Glimpse]) -> Glimpse:
+        shapes, places = np.array([each.shape for each in run]), np.array([each.place for each in run])
+        changed = (apart(shapes[0], shapes) > CHANGED) | (np.linalg.norm(places - places[0], axis=1) > HELD_STILL)
+        return run[int(changed.argmax())]
+
+    return max(unchanged(hand).time - MARGIN, hand[0].time), min(unchanged(hand[::-1]).time + MARGIN, hand[-1].time)
+
+
+def _sign_on_the_spot(hands: Hands) -> Demonstration:
+    spans = {n: _changing(run) for n, hand in enumerate(hands) if (run := _longest_run(hand, ON_THE_SPOT, np.inf))}
+    found = {n: frames for n, span in spans.items() if span[0] < span[1] and (frames := keyframes(hands[n], *span))}
+    contrasts = {n: frames.contrast for n, frames in found.items() if frames.contrast > LEAST_CONTRAST}
+    if not contrasts:
+        raise LibraryError("neither the hand nor its shape changes in this take; teach a still shape as a posture")
+    channel = max(contrasts, key=lambda n: contrasts[n])
+    both = Demonstration("sign", BOTH, spans[channel], None, hands)
+    two_handed = len(contrasts) == 2 and contrasts[1 - channel] > SECOND_HAND * contrasts[channel]
+    return both if two_handed and None not in both.keyframes else both._replace(channel=channel)

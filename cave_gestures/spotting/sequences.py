@@ -1,0 +1,68 @@
+"""A hand's shapes and places at a few even steps of time, and how far apart two such sequences are."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from recognizers.compiled import compiled
+
+from ..geometry import Array
+from .glimpses import Glimpse, apart
+
+STEPS, BAND = 10, 3
+LONGEST_GAP, LEAST_SEEN = 0.15, 6  # seconds from a step to a glimpse, and the steps that must have one
+PLACE_WEIGHT = 12.0  # a shape distance for each square metre
+LEAST_CONTRAST = 0.07
+
+
+class Keyframes(NamedTuple):
+    shapes: Array  # (STEPS, features)
+    places: Array  # (STEPS, 3), from their mean
+    seconds: float
+
+    def distance(self, other: "Keyframes", place_weight: float) -> float:
+        return aligned(apart(other.shapes.T, self.shapes), self.places, other.places, place_weight)
+
+    @property
+    def contrast(self) -> float:
+        """How far it is from a hand that merely holds one of its shapes."""
+        still = (self._replace(shapes=self.shapes[[n] * STEPS], places=0 * self.places) for n in range(STEPS))
+        return min(self.distance(each, PLACE_WEIGHT) for each in still)
+
+
+def keyframes(glimpses: Sequence[Glimpse], start: float, end: float) -> Keyframes | None:
+    """None if the hand could not be made out for enough of the time."""
+    chosen = np.empty(STEPS, np.int64)
+    if not glimpses or not choose(np.array([glimpse.time for glimpse in glimpses]), start, end, chosen):
+        return None
+    places = np.array([glimpses[n].place for n in chosen.tolist()])
+    return Keyframes(np.array([glimpses[n].shape for n in chosen.tolist()]), places - places.mean(axis=0), end - start)
+
+
+@compiled
+def choose(times: Array, start: float, end: float, chosen: Array) -> bool:
+    """Fills in the nearest of `times` to each step, and says whether enough were near."""
+    seen, index = 0, max(int(np.searchsorted(times, start)) - 1, 0)
+    for step in range(STEPS):
+        wanted = start + (end - start) * step / (STEPS - 1)
+        while index + 1 < len(times) and times[index + 1] - wanted < wanted - times[index]:
+            index += 1
+        chosen[step] = index
+        seen += abs(times[index] - wanted) < LONGEST_GAP
+    return seen >= LEAST_SEEN
+
+
+@compiled
+def aligned(shapes_apart: Array, places: Array, other_places: Array, place_weight: float) -> float:
+    """The root mean square of the steps' distances along the best alignment, so that one wrong shape tells."""
+    total = np.full((STEPS + 1, STEPS + 1), np.inf)
+    total[0, 0] = 0
+    for i in range(STEPS):
+        for j in range(max(i - BAND, 0), min(i + BAND + 1, STEPS)):
+            cost = float(shapes_apart[i, j])
+            for axis in range(3):
+                cost += place_weight * (places[i, axis] - other_places[j, axis]) ** 2
+            total[i + 1, j + 1] = min(total[i, j] + cost**2, total[i, j + 1], total[i + 1, j]) + cost**2
+    return math.sqrt(total[STEPS, STEPS] / (2 * STEPS))

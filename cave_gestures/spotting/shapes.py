@@ -1,0 +1,78 @@
+"""What is learnt of hand shapes: examples, each with the distance within which a hand counts as the same."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry import Array
+from .demonstration import Demonstration
+from .glimpses import Glimpse, apart
+from .sequences import PLACE_WEIGHT, Keyframes
+
+# Distances between shapes: what is allowed with one take, what the takes' spread is multiplied by, and the limits.
+POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS = 0.17, 1.7, (0.15, 0.22)
+SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS = 0.24, 1.4, (0.18, 0.36)
+OF_CONTRAST = 0.75  # a sign on the spot must be this much nearer than a hand that is merely held
+OF_BACKGROUND, MOST_TIGHTENING = 0.85, 0.5
+SHARPNESS = 10.0  # log-odds for each factor of e in distance
+
+
+class Sign(NamedTuple):
+    hands: list[Keyframes]  # one that serves either hand, or the right and the left
+    on_the_spot: bool
+    radius: float
+
+    def distance(self, other: "Sign") -> float:
+        if (len(self.hands), self.on_the_spot) != (len(other.hands), other.on_the_spot):
+            return math.inf
+        return max(a.distance(b, PLACE_WEIGHT * self.on_the_spot) for a, b in zip(self.hands, other.hands, strict=True))
+
+
+class Posture(NamedTuple):
+    shapes: Array  # (examples, features)
+    radius: float
+    like_background: bool
+
+
+def odds(distance: float, radius: float) -> float:
+    return SHARPNESS * math.log(radius / max(distance, 1e-3))
+
+
+def _radius(nearest_siblings: Sequence[float], alone: float, allowance: float, limits: tuple[float, float]) -> float:
+    """People whose takes vary more are allowed more. A take added twice is not its own sibling."""
+    spreads = [distance for distance in nearest_siblings if 1e-3 < distance < math.inf]
+    return float(np.clip(allowance * statistics.median(spreads), *limits)) if spreads else alone
+
+
+def learn_signs(takes: Sequence[Demonstration]) -> list[Sign]:
+    found = [(take, [hand for hand in take.keyframes if hand]) for take in takes]
+    signs = [Sign(hands, take.movement is None, 0.0) for take, hands in found if len(hands) == len(take.glimpses)]
+    nearest = [min((a.distance(b) for b in signs if b is not a), default=math.inf) for a in signs]
+    radius = _radius(nearest, SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS)
+    return [
+        sign._replace(
+            radius=min(radius, OF_CONTRAST * max(h.contrast for h in sign.hands)) if sign.on_the_spot else radius
+        )
+        for sign in signs
+    ]
+
+
+def _mean(shapes: Sequence[Array]) -> Array:
+    mean = np.mean(shapes, axis=0)
+    return np.asarray(mean / (np.linalg.norm(mean) + 1e-9))
+
+
+def learn_posture(takes: Sequence[Demonstration], background: Sequence[Glimpse]) -> Posture:
+    shapes = np.array([_mean([glimpse.shape for glimpse in take.glimpses[0]]) for take in takes])
+    nearest = (apart(shapes.T, shapes) + np.diag(np.full(len(shapes), np.inf))).min(axis=1)
+    radius = _radius(nearest.tolist(), POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS)
+    alike = shapes[nearest < POSTURE_LIMITS[1]]
+    shapes = np.vstack([shapes, _mean(list(alike))]) if len(alike) else shapes
+    if not background:
+        return Posture(shapes, radius, False)
+    # A few frames of it are a hand on its way from one shape to another.
+    ordinary = OF_BACKGROUND * np.percentile([apart(glimpse.shape, shapes).min() for glimpse in background], 3)
+    return Posture(shapes, float(np.clip(ordinary, MOST_TIGHTENING * radius, radius)), bool(ordinary < radius))

@@ -1,0 +1,151 @@
+"""Brings hand shape into the search: it judges the matches of signs' paths, and finds the signs that have none."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from recognizers.compiled import compiled
+
+from ..geometry import Array
+from .glimpses import Glimpse, apart
+from .matching import Match, ShapeMatch
+from .sequences import PLACE_WEIGHT, STEPS, aligned, choose
+from .shapes import Sign, odds
+from .trail import BOTH, LEFT, RIGHT, Trail
+
+MEMORY = 256  # frames
+TEMPOS = np.array([0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0])
+NEAR_ODDS = -3.0
+UNSEEN_ODDS = -4.0  # of a sign whose path fits and whose hand cannot be made out
+FAVOUR = 6.0  # over a plain path gesture that goes the same way
+
+
+class _Hand:
+    """Recent glimpses, with each one's distance from every keyframe."""
+
+    def __init__(self, keyframes: Array) -> None:
+        self.glimpses = deque[Glimpse](maxlen=MEMORY)
+        self._keyframes, self._count = keyframes, 0
+        self._table = np.empty((2 * MEMORY, 4 + len(keyframes)))  # time, place, distances
+
+    def add(self, glimpse: Glimpse) -> None:
+        if self._count == len(self._table):
+            self._table[:MEMORY], self._count = self._table[MEMORY:], MEMORY
+        self._table[self._count] = np.r_[glimpse.time, glimpse.place, apart(glimpse.shape, self._keyframes)]
+        self._count += 1
+        self.glimpses.append(glimpse)
+
+    def clear(self) -> None:
+        self._count = 0
+        self.glimpses.clear()
+
+    def nearest(self, rows: Array, places: Array, starts: Array, end: float, share: float) -> tuple[Array, Array]:
+        table = self._table[: self._count]
+        return _nearest(table, np.ascontiguousarray(table[:, 0]), rows, places, starts, end, share)
+
+
+class SignMatcher:
+    """`signs` has a list for each gesture, which is empty unless it is a sign."""
+
+    def __init__(self, signs: Sequence[Sequence[Sign]], trail: Trail, allowed: Array) -> None:
+        self._trail, self._allowed = trail, allowed
+        self._signs = [(gesture, sign) for gesture, own in enumerate(signs) for sign in own]
+        self._gestures = {gesture for gesture, _ in self._signs}
+        rows = [hand for _, sign in self._signs for hand in sign.hands]
+        self._first_rows = np.cumsum([0, *(len(sign.hands) for _, sign in self._signs)])
+        self._places = np.array([row.places for row in rows])
+        on_the_spot = [sign.on_the_spot for _, sign in self._signs for _ in sign.hands]
+        self._spot_rows, self._seconds = np.flatnonzero(on_the_spot), np.array([row.seconds for row in rows])
+        keyframes = np.vstack([row.shapes for row in rows])
+        self._hands = _Hand(keyframes), _Hand(keyframes)
+
+    @property
+    def glimpses(self) -> list[Sequence[Glimpse]]:
+        return [hand.glimpses for hand in self._hands]
+
+    def cut(self) -> None:
+        for hand in self._hands:
+            hand.clear()
+
+    def search(self, time: float, seen: Sequence[Glimpse | None], matches: list[Match]) -> list[Match]:
+        for hand, glimpse in zip(self._hands, seen, strict=True):
+            if glimpse:
+                hand.add(glimpse)
+        for match in matches:
+            if match.gesture in self._gestures:
+                self._judge_shape(match)
+        best: dict[tuple[int, int], Match] = {}
+        for match in self._on_the_spot(time, seen) if len(self._spot_rows) and any(seen) else ():
+            key = match.gesture, match.channel
+            best[key] = max(best.get(key, match), match, key=lambda each: each.odds)
+        return [*matches, *best.values()]
+
+    def _judge_shape(self, match: Match) -> None:
+        start, end = match.gesture_times(self._trail)
+        hands, best = (RIGHT, LEFT) if match.channel == BOTH else (match.channel,), -math.inf
+        for (gesture, sign), first in zip(self._signs, self._first_rows, strict=False):
+            if gesture == match.gesture and not sign.on_the_spot and len(sign.hands) == len(hands):
+                distance = max(
+                    self._hands[hand].nearest(
+                        np.array([first + n]), self._places, np.array([[start]]), end, match.share
+                    )[0][0]
+                    for n, hand in enumerate(hands)
+                )
+                best = max(best, odds(distance, sign.radius) if distance < math.inf else -math.inf)
+        if best == -math.inf:
+            match.fault, best = "hand shape unclear", UNSEEN_ODDS
+        elif best < min(match.odds, 0):
+            match.fault = "wrong hand shape"
+        match.favour = FAVOUR + best / 2 if best > 0 else 0.0
+        match.odds = min(match.odds, best) if best <= 0 else match.odds
+
+    def _on_the_spot(self, time: float, seen: Sequence[Glimpse | None]) -> Iterator[Match]:
+        distances, starts = np.full((2, 2, len(self._seconds)), np.inf)
+        tried = time - np.outer(self._seconds[self._spot_rows], TEMPOS)
+        for number, hand in enumerate(self._hands):
+            if seen[number]:
+                found = hand.nearest(self._spot_rows, self._places, tried, time, 0.0)
+                distances[number, self._spot_rows], starts[number, self._spot_rows] = found
+        for (gesture, sign), row in zip(self._signs, self._first_rows.tolist(), strict=False):
+            readings = (
+                {BOTH: max(distances[RIGHT, row], distances[LEFT, row + 1])}
+                if len(sign.hands) == 2
+                else {RIGHT: distances[RIGHT, row], LEFT: distances[LEFT, row]}
+            )
+            for channel, distance in readings.items():
+                if (
+                    self._allowed[gesture]
+                    and distance < math.inf
+                    and (chance := odds(distance, sign.radius)) > NEAR_ODDS
+                ):
+                    yield ShapeMatch.of(gesture, channel, chance, float(starts[channel % 2, row]), time)
+
+
+@compiled
+def _nearest(
+    table: Array, times: Array, rows: Array, places: Array, starts: Array, end: float, share: float
+) -> tuple[Array, Array]:
+    """For each row of keyframes, the least distance over its `starts`, and which gave it.
+
+    A `share` above 0 says how much of a path has been made, whose places are no concern here.
+    """
+    least, best = np.full(len(rows), np.inf), np.zeros(len(rows))
+    chosen, shapes_apart, seen_places = np.empty(STEPS, np.int64), np.empty((STEPS, STEPS)), np.empty((STEPS, 3))
+    for n in range(len(rows) if len(times) else 0):
+        for start in starts[n]:
+            if not choose(times, start, end, chosen):
+                continue
+            for step in range(STEPS):
+                for axis in range(3):
+                    seen_places[step, axis] = table[chosen[step], 1 + axis]
+                for key in range(STEPS):
+                    reached = int(key * share + 0.5) if share else key
+                    shapes_apart[step, key] = table[chosen[step], 4 + rows[n] * STEPS + reached]
+            for axis in range(3):
+                seen_places[:, axis] -= seen_places[:, axis].mean()
+            distance = aligned(shapes_apart, seen_places, places[rows[n]], 0.0 if share else PLACE_WEIGHT)
+            if distance < least[n]:
+                least[n], best[n] = distance, start
+    return least, best
