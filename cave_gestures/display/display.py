@@ -1,137 +1,175 @@
-"""Takes over ShowBase's window, opens any others, and gives each viewport its screen's camera."""
+"""Gives each viewport and eye its picture, and keeps them all looking from the head."""
 
 import logging
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from panda3d.core import (
-    ButtonThrower,
-    Filename,
-    GraphicsPipe,
-    GraphicsWindow,
-    MouseAndKeyboard,
-    NodePath,
-    PNMImage,
-    WindowProperties,
-)
+from panda3d.core import AsyncTask, Filename, GraphicsWindow, NodePath, PNMImage, WindowProperties
 
 from ..errors import CaveError
 from ..frames import Person
 from ..geometry import Point
-from ..room import Room, Window
+from ..room import Room, Viewport, Window
+from ..room.description import check_eye_distance
+from ..room.screen import WHOLE
+from ..room.warp import load_warp
+from .overlay import Guard, Overlay
+from .picture import PLAIN, Picture, Slot, Stage
 from .preview import SIZE as PREVIEW_SIZE
 from .preview import Preview
-from .projection import ScreenCamera
+from .stereo import MIDDLE, Channel, channels
+from .tone_mapping import ToneMapping, running_pipeline
+from .windows import Windows
 
 log = logging.getLogger("cave_gestures")
 
 VIEWS = ("walls", "unfolded", "model")
-SETTLING_SECONDS = 2.0  # for a window manager to act on a request
+MOST_CLUSTER_WINDOWS = 8  # that one process will open in the cluster's stead
+BEFORE_DRAWING = 49  # a task's sort
 
 
-def window_sizes(layout: Room, view: str) -> list[tuple[int, int]]:
-    return [window.size for window in layout.windows] if view == "walls" else [PREVIEW_SIZE]
+def _windows_to_open(layout: Room, view: str, node: str | None) -> tuple[Window, ...]:
+    """None of them, where a preview takes their place."""
+    windows = layout.windows_of(node)
+    too_many = node is None and len(layout.nodes) > 1 and len(windows) > MOST_CLUSTER_WINDOWS
+    return windows if view == "walls" and not too_many else ()
+
+
+def window_sizes(layout: Room, view: str, node: str | None = None) -> list[tuple[int, int]]:
+    return [window.size for window in _windows_to_open(layout, view, node)] or [PREVIEW_SIZE]
 
 
 class Display:
-    def __init__(self, base: Any, layout: Room, room: "NodePath[Any]") -> None:
-        self._base, self._layout = base, layout
-        self._cameras = {name: ScreenCamera(name, layout, room) for name in layout.screens}
-        self._preview: Preview | None = None
-        self._undo = ExitStack()
-        self.outputs: list[Any] = []
+    """`eye_distance`, `swap_eyes`, `mono` and `test_pattern` may be set at any time, and hold from the next `show`.
 
-    def open(self, view: str) -> None:
+    `shortfalls` lists what the windows were not granted.
+    """
+
+    def __init__(self, base: Any, layout: Room, room: "NodePath[Any]") -> None:
+        self.eye_distance, self.swap_eyes = layout.eye_distance, layout.swap_eyes
+        self.mono = self.test_pattern = False
+        self.outputs: list[Any] = []
+        self._base, self._layout = base, layout
+        self._undo, self._undo_pictures = ExitStack(), ExitStack()
+        self._windows = Windows(base, self._undo)
+        self.shortfalls = self._windows.shortfalls
+        self._stage = Stage(layout, room)
+        self._slots: list[Slot] = []
+        self._pictures: list[Picture] = []
+        self._built_for: object = None
+        self._preview: Preview | None = None
+        self._tone_mapping: ToneMapping | None = None
+
+    @property
+    def eye_distance(self) -> float:
+        return self._eye_distance
+
+    @eye_distance.setter
+    def eye_distance(self, metres: float) -> None:
+        check_eye_distance(metres)
+        self._eye_distance = metres
+
+    def keep_plain(self, node: "NodePath[Any]") -> None:
+        """Under simplepbr, this node is drawn after tone mapping and over the scene, so that it keeps its colours."""
+        node.hide(~PLAIN)
+        self._stage.plain.append(node)
+
+    def open(self, view: str, node: str | None) -> None:
         base = self._base
+        self._follow_simplepbr()
         # The region is switched off as well as the camera, or it would still clear its part of the window.
-        for region in [base.camNode.get_display_region(n) for n in range(base.camNode.get_num_display_regions())]:
+        for region in [region for region in base.camNode.display_regions if region.window == base.win]:
             self._undo.callback(region.set_active, region.is_active())
             region.set_active(False)
-        self.outputs = [base.win]
-        if view == "walls":
-            self._open_walls()
+        if windows := _windows_to_open(self._layout, view, node):
+            self._open_walls(windows)
         else:
-            self._request(WindowProperties(size=PREVIEW_SIZE))
-            self._preview = Preview(base, self._layout, self._cameras, flat=view == "unfolded")
-            self._undo.callback(self._preview.close)
-
-    def _open_walls(self) -> None:
-        first, *others = self._layout.windows
-        self._request(_properties(first))
-        self.outputs += [self._open_window(window) for window in others]
-        for output, window in zip(self.outputs, self._layout.windows, strict=True):
-            for viewport in window.viewports:
-                left, bottom, width, height = viewport.area
-                region = output.make_mono_display_region(left, min(left + width, 1), bottom, min(bottom + height, 1))
-                region.set_camera(self._cameras[viewport.screen].node)
-                region.set_clear_depth_active(True)
-                self._undo.callback(output.remove_display_region, region)
-        check = self._base.taskMgr.do_method_later(
-            SETTLING_SECONDS, self._check_sizes, "cave-window-check", extraArgs=[]
-        )
-        self._undo.callback(check.remove)
-
-    def _request(self, properties: WindowProperties) -> None:
-        if isinstance(window := self._base.win, GraphicsWindow):
-            before = window.get_properties()
-            undone = WindowProperties(size=before.size, undecorated=before.undecorated, fullscreen=before.fullscreen)
-            self._undo.callback(window.request_properties, undone)
-            window.request_properties(properties)
-
-    def _open_window(self, window: Window) -> Any:
-        """Each has a GL context of its own: windows that share one can come out black."""
-        base, on_screen = self._base, isinstance(self._base.win, GraphicsWindow)
-        flags = GraphicsPipe.BF_require_window if on_screen else GraphicsPipe.BF_refuse_window
-        output = base.graphicsEngine.make_output(
-            base.pipe, "cave", 0, base.win.get_fb_properties(), _properties(window), flags
-        )
-        if output is None:
-            raise CaveError(
-                f"cannot open a window of {window.size[0]} x {window.size[1]} for {window.viewports[0].screen!r}"
-            )
-        self._undo.callback(base.graphicsEngine.remove_window, output)
-        if on_screen:  # whichever window has the focus, its keys become events
-            keyboard, thrower = (
-                base.dataRoot.attach_new_node(MouseAndKeyboard(output, 0, "cave")),
-                ButtonThrower("cave"),
-            )
-            thrower.set_modifier_buttons(base.buttonThrowers[0].node().get_modifier_buttons())
-            keyboard.attach_new_node(thrower)
-            self._undo.callback(keyboard.remove_node)
-        return output
-
-    def _check_sizes(self) -> None:
-        for output, window in zip(self.outputs, self._layout.windows, strict=True):
-            if isinstance(output, GraphicsWindow) and (granted := tuple(output.get_size())) != window.size:
+            if view == "walls" and node is None:
                 log.warning(
-                    "the window of %r is %s, not %s as the room asks", window.viewports[0].screen, granted, window.size
+                    "the room is a cluster of %d nodes, so one process shows a preview", len(self._layout.nodes)
                 )
+            self._open_preview(flat=view != "model")
+        names = list(dict.fromkeys(slot.viewport.screen for slot in self._slots))
+        self._stage.overlays = {name: Overlay(name, self._layout) for name in names}
+        self._guard = Guard(self._layout, names)
+        self._others = {slot.output for slot in self._slots} - {base.win}
+        self.show(self._layout.eye, ())
 
-    def show(self, eye: Point, people: tuple[Person, ...]) -> None:
-        for camera in self._cameras.values():
-            camera.look_from(eye)
-        for output in self.outputs[1:]:
-            output.set_clear_color(self._base.win.get_clear_color())
+    def _open_walls(self, windows: tuple[Window, ...]) -> None:
+        self.outputs = self._windows.open(windows)
+        for output, window in zip(self.outputs, windows, strict=True):
+            stereo = "mono" if window.stereo == "quad-buffer" and not output.is_stereo() else window.stereo
+            for viewport in window.viewports:
+                warp = load_warp(self._layout, viewport)
+                self._slots += [Slot(output, viewport, channel, warp) for channel in channels(stereo, viewport)]
+
+    def _open_preview(self, flat: bool) -> None:
+        self.outputs = [self._base.win]
+        self._windows.request(WindowProperties(size=PREVIEW_SIZE))
+        self._preview = Preview(self._base, self._layout, flat)
+        self._undo.callback(self._preview.close)
+        buffers = self._preview.buffers
+        self._slots = [Slot(buffer, Viewport(name), Channel(MIDDLE, WHOLE)) for name, buffer in buffers.items()]
+
+    def _follow_simplepbr(self) -> None:
+        """A scene may start it before the display or after."""
+        if self._tone_mapping is None and (pipeline := running_pipeline(self._base)):
+            self._tone_mapping = ToneMapping(self._base, pipeline)
+            self._undo.callback(self._tone_mapping.close)
+            self._undo.callback(self._base.taskMgr.add(self._tone_map, "cave-tone-mapping", sort=BEFORE_DRAWING).remove)
+
+    def _tone_map(self, _: object = None) -> int:
+        if self._tone_mapping:
+            shader = self._tone_mapping.follow()
+            for picture in self._pictures:
+                picture.tone_map(shader, self._tone_mapping.pipeline.render_node)
+        return AsyncTask.DS_cont
+
+    def _build_pictures(self) -> None:
+        """Again whenever their buffers no longer fit."""
+        self._stage.samples = self._tone_mapping.pipeline.msaa_samples if self._tone_mapping else None
+        needs = self._stage.samples, len(self._stage.plain), [tuple(output.size) for output in self.outputs]
+        if needs != self._built_for:
+            self._undo_pictures.close()
+            self._pictures = [Picture(self._stage, slot, self._undo_pictures) for slot in self._slots]
+            self._built_for = needs
+
+    def show(self, eye: Point, people: tuple[Person, ...], hpr: Point | None = None) -> None:
+        """`eye` is midway between the eyes, and `hpr` is the head's orientation if it is known."""
+        if not self.outputs:
+            return
+        self._follow_simplepbr()
+        self._build_pictures()
+        for overlay, strength in zip(self._stage.overlays.values(), self._guard.strengths(people), strict=True):
+            overlay.show(self.test_pattern, strength)
+        background = self._base.win.get_clear_color()
+        order = 0 if self.mono else -1 if self.swap_eyes else 1
+        for picture in self._pictures:
+            picture.show(eye, hpr, order * picture.side, self._eye_distance, background)
+        for output in self._others:
+            output.set_clear_color(background)
         if self._preview:
             self._preview.show(people)
 
     def under_mouse(self) -> Point | None:
         """The point of a screen that the mouse is over."""
-        for output, window in zip(self.outputs, self._layout.windows, strict=False):
+        for output in self.outputs:
             if isinstance(output, GraphicsWindow) and (mouse := output.get_pointer(0)).in_window:
-                x, y = mouse.x / output.get_x_size(), 1 - mouse.y / output.get_y_size()
-                if self._preview:
-                    return self._preview.under(x, y)
-                for viewport in window.viewports:
-                    left, bottom, width, height = viewport.area
-                    if left <= x <= left + width and bottom <= y <= bottom + height:
-                        return self._layout.screens[viewport.screen].at((x - left) / width, (y - bottom) / height)
+                return self.under(output, mouse.x / output.get_x_size(), 1 - mouse.y / output.get_y_size())
         return None
+
+    def under(self, output: Any, x: float, y: float) -> Point | None:
+        """The point of a screen that is shown at these shares of one of `outputs`, from its lower left."""
+        if self._preview:
+            return self._preview.under(x, y)
+        hits = ((slot.viewport.screen, slot.under(x, y)) for slot in self._slots if slot.output == output)
+        return next((self._layout.screens[name].at(*hit) for name, hit in hits if hit), None)
 
     def screenshot(self, file: Path) -> None:
         if not self.outputs:
             raise CaveError("there is no window to take a picture of")
+        self._tone_map()
         for _ in range(2):  # so that both the front and the back buffer hold this frame
             self._base.graphicsEngine.render_frame()
         whole = PNMImage(
@@ -146,25 +184,23 @@ class Display:
             raise CaveError(f"cannot write the picture {file}; its folder must exist, and its name end in .png or .jpg")
 
     def close(self) -> None:
+        self._undo_pictures.close()
         self._undo.close()
-        self.outputs = []
+        self.outputs, self._slots, self._pictures = [], [], []
 
 
-def _properties(window: Window) -> WindowProperties:
-    properties = WindowProperties(size=window.size, undecorated=not window.border, fullscreen=window.fullscreen)
-    if window.origin:
-        properties.set_origin(*window.origin)
-    return properties
+def open_display(base: Any, layout: Room, room: "NodePath[Any]", view: str, node: str | None = None) -> Display:
+    """Opens one node's windows, or else all of them. A node that has none gets a preview, as does a large cluster.
 
-
-def open_display(base: Any, layout: Room, room: "NodePath[Any]", view: str) -> Display:
-    """With `window-type none` it draws nothing, and the rest of the plugin works as usual."""
+    With `window-type none` it draws nothing, and the rest of the plugin works as usual.
+    """
     if view not in VIEWS:
         raise CaveError(f"there is no view {view!r}; choose from {', '.join(VIEWS)}")
+    layout.windows_of(node)
     display = Display(base, layout, room)
     try:
         if base.win is not None:
-            display.open(view)
+            display.open(view, node)
     except BaseException:
         display.close()
         raise

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 from direct.showbase.DirectObject import DirectObject
-from panda3d.core import Camera, CardMaker, LineSegs, LPoint3, NodePath, OrthographicLens, PerspectiveLens, SamplerState
+from panda3d.core import Camera, CardMaker, LineSegs, LPoint3, NodePath, OrthographicLens, PerspectiveLens
 
-from ..errors import CaveError
 from ..frames import Person
 from ..geometry import Array, Point, as_point
 from ..room import Room, Screen
-from .projection import ScreenCamera
+from .layers import texture_buffer
 from .unfolding import unfold
 
 SIZE = (1280, 720)
@@ -45,7 +44,7 @@ def _stick_figure(joints: Mapping[str, Point]) -> list[Array]:
 
 
 class Preview(DirectObject):
-    def __init__(self, base: Any, layout: Room, cameras: Mapping[str, ScreenCamera], flat: bool) -> None:
+    def __init__(self, base: Any, layout: Room, flat: bool) -> None:
         self._base, self._flat = base, flat
         self._root = NodePath("cave-preview")
         self._figures = self._root.attach_new_node("people")
@@ -54,7 +53,7 @@ class Preview(DirectObject):
         if flat:
             corners = {name: np.c_[at.real, np.zeros(4), at.imag] for name, at in unfold(layout.screens).items()}
         self._cards = [(Screen(*map(as_point, at[[0, 1, 3]])), layout.screens[name]) for name, at in corners.items()]
-        self._buffers = [self._add_screen(cameras[name], at) for name, at in corners.items()]
+        self.buffers = {name: self._add_screen(at) for name, at in corners.items()}
 
         points = np.vstack([*corners.values(), *([] if flat else [layout.eye])])
         self._extent = np.ptp(points, axis=0)
@@ -74,14 +73,8 @@ class Preview(DirectObject):
         self._region.set_clear_color(BACKDROP)
         self._region.set_clear_depth_active(True)
 
-    def _add_screen(self, camera: ScreenCamera, corners: Array) -> Any:
-        buffer = self._base.win.make_texture_buffer("cave-preview", TEXTURE, TEXTURE)
-        if buffer is None:
-            raise CaveError("this renderer cannot draw to a texture, which a preview needs")
-        buffer.make_display_region().set_camera(camera.node)
-        buffer.get_texture().set_minfilter(SamplerState.FT_linear)
-        buffer.get_texture().set_wrap_u(SamplerState.WM_clamp)
-        buffer.get_texture().set_wrap_v(SamplerState.WM_clamp)
+    def _add_screen(self, corners: Array) -> Any:
+        buffer = texture_buffer(self._base.win, (TEXTURE, TEXTURE))
         card = CardMaker("screen")
         card.set_frame(*(LPoint3(*corner) for corner in corners))
         self._root.attach_new_node(card.generate()).set_texture(buffer.get_texture())  # unseen from behind: a cutaway
@@ -106,8 +99,6 @@ class Preview(DirectObject):
         else:
             self._lens.set_min_fov(42)
             self._lens.set_aspect_ratio(aspect)
-        for buffer in self._buffers:
-            buffer.set_clear_color(self._base.win.get_clear_color())
         if not self._flat and people is not self._drawn:
             self._figures.remove_node()
             self._figures = _lines(
@@ -125,5 +116,5 @@ class Preview(DirectObject):
     def close(self) -> None:
         self.ignore_all()
         self._base.win.remove_display_region(self._region)
-        for buffer in self._buffers:
+        for buffer in self.buffers.values():
             self._base.graphicsEngine.remove_window(buffer)

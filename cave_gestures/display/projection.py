@@ -7,6 +7,7 @@ from panda3d.core import Camera, LPoint3, LVector3, NodePath, PerspectiveLens
 
 from ..geometry import Point, unit
 from ..room import Room
+from ..room.screen import WHOLE, Area
 
 log = logging.getLogger("cave_gestures")
 
@@ -14,11 +15,13 @@ CLOSEST = 0.01  # metres from the screen; at the screen itself there is no proje
 
 
 class ScreenCamera:
-    """Looks square at its screen from the eye, with the film shifted to cover exactly the screen."""
+    """Looks square at its screen from the eye, with the film shifted to cover exactly its tile."""
 
-    def __init__(self, name: str, layout: Room, room: "NodePath[Any]") -> None:
-        screen = layout.screens[name]
-        self._name, self._warned = name, False
+    def __init__(
+        self, name: str, layout: Room, room: "NodePath[Any]", tile: Area = WHOLE, warned: set[str] | None = None
+    ) -> None:
+        screen = layout.screens[name].part(tile)
+        self._name, self._warned = name, set() if warned is None else warned
         self._right, self._up, self._inward = (
             LVector3(*unit(axis)) for axis in (screen.across, screen.upward, screen.inward)
         )
@@ -26,6 +29,7 @@ class ScreenCamera:
         self._lens = PerspectiveLens()
         self._lens.set_film_size(*screen.size)
         self._lens.set_near_far(layout.near, layout.far)
+        self._lens.set_interocular_distance(0)  # or a stereo window would move the eye a second time
         self.node = room.attach_new_node(Camera(f"cave-{name}", self._lens))
         self.node.look_at(LPoint3(-self._inward), self._up)
 
@@ -34,8 +38,8 @@ class ScreenCamera:
         offset = self._middle - position
         distance = -offset.dot(self._inward)
         if distance < CLOSEST:
-            if not self._warned:
-                self._warned = True
+            if self._name not in self._warned:
+                self._warned.add(self._name)
                 log.warning("the head is behind screen %r; check the sensor's pose in the room file", self._name)
             position += self._inward * (CLOSEST - distance)
         self.node.set_pos(position)

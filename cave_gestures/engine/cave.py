@@ -10,7 +10,7 @@ from direct.showbase import ShowBaseGlobal
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import AsyncTask, NodePath
 
-from ..display import open_display
+from ..display import head_orientation, open_display
 from ..errors import CaveError, LibraryError
 from ..events import GestureEvent, Hand
 from ..frames import Person
@@ -30,7 +30,10 @@ LISTENER_CHECK_SECONDS = 1.0
 
 
 class Cave:
-    """`room` is the node that navigation moves. `head`, `left_hand` and `right_hand` are its children."""
+    """`room` is the node that navigation moves. `head`, `left_hand` and `right_hand` are its children.
+
+    `display` has the settings `eye_distance`, `swap_eyes`, `mono` and `test_pattern`.
+    """
 
     def __init__(self, base: ShowBase, layout: Room, source: str, library: str, view: str) -> None:
         self.layout = layout
@@ -38,14 +41,15 @@ class Cave:
         self.gestures = GestureManager(layout, source, library)
         self.room: NodePath[Any] = base.render.attach_new_node("cave-room")
         try:
-            self._display = open_display(base, layout, self.room, view)
+            self.display = self._display = open_display(base, layout, self.room, view)
         except BaseException:
             self.gestures.close()
             self.room.remove_node()
             raise
         self.head, self.left_hand, self.right_hand = map(self.room.attach_new_node, ("head", "left_hand", "right_hand"))
         self._base, self._keyboard = base, Keyboard(base, self.gestures, simulated=source == "simulator")
-        self.studio = Studio(base, layout, self.room, self.gestures, self._keyboard)
+        self.display.keep_plain(studio := self.room.attach_new_node("cave-studio"))
+        self.studio = Studio(base, layout, studio, self.gestures, self._keyboard)
         self._warned: set[str] = set()
         self._checked_at = 0.0
         self._show(self.snapshot)
@@ -76,7 +80,7 @@ class Cave:
 
     def screenshot(self, file: str | Path) -> None:
         """Saves every window, side by side, as one picture."""
-        self._display.screenshot(Path(file))
+        self.display.screenshot(Path(file))
 
     def destroy(self) -> None:
         if self._task is None:
@@ -87,11 +91,11 @@ class Cave:
         atexit.unregister(self.gestures.close)
         self.gestures.close()
         self._keyboard.close()
-        self._display.close()
+        self.display.close()
         self.room.remove_node()
 
     def _step(self, _: object) -> int:
-        self.snapshot = snapshot = self.gestures.poll(self._keyboard.poll(self._display.under_mouse))
+        self.snapshot = snapshot = self.gestures.poll(self._keyboard.poll(self.display.under_mouse))
         self._show(snapshot)
         self.studio.update(snapshot)
         if snapshot.time - self._checked_at > LISTENER_CHECK_SECONDS:
@@ -102,16 +106,15 @@ class Cave:
 
     def _show(self, snapshot: Snapshot) -> None:
         operator = snapshot.operator
-        self.head.set_pos(*snapshot.eye)
-        if operator and operator.head_hpr:
-            self.head.set_hpr(*operator.head_hpr)
+        hpr = head_orientation(operator)
+        self.head.set_pos_hpr(snapshot.eye, hpr or (0, 0, 0))
         for node in (self.left_hand, self.right_hand):
             if at := operator and operator.joints.get(node.name):
                 node.set_pos(*at)
                 node.show()
             else:
                 node.hide()
-        self._display.show(snapshot.eye, snapshot.people)
+        self.display.show(snapshot.eye, snapshot.people, hpr)
 
     def _check_listeners(self) -> None:
         self._checked_at = self.snapshot.time

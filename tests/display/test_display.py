@@ -7,10 +7,11 @@ import pytest
 from cave_gestures.scenes.shapes import BALL, lines, turned
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from panda3d.core import LPoint2, LPoint3, NodePath
 
 from cave_gestures import CaveError, Person, Room
-from cave_gestures.display import open_display
+from cave_gestures.display import open_display, window_sizes
 from cave_gestures.display.projection import ScreenCamera
 from cave_gestures.display.unfolding import unfold
 from cave_gestures.geometry import Pose, as_point, rotation
@@ -125,3 +126,29 @@ def test_closing_gives_the_window_back(drawing):
         assert state() == before
     with pytest.raises(CaveError, match="unfolded"):
         open_display(drawing, Room.load("corner"), drawing.render, "flat")
+
+
+def cluster(count):
+    windows = tuple(Window((64 + n, 48), (Viewport("front"),), node=f"node-{n // 2}") for n in range(count))
+    return replace(Room.load("corner"), windows=windows, nodes=("console", *(f"node-{n}" for n in range(count // 2))))
+
+
+@pytest.mark.parametrize(
+    ("count", "node", "sizes"),
+    [
+        (4, "node-1", [(66, 48), (67, 48)]),
+        (2, None, [(64, 48), (65, 48)]),
+        (2, "console", [(1280, 720)]),
+        (48, None, [(1280, 720)]),
+    ],
+)
+def test_a_node_opens_its_own_windows_or_else_a_preview(drawing, caplog, count, node, sizes):
+    assert window_sizes(cluster(count), "walls", node) == sizes
+    with closing(open_display(drawing, cluster(count), drawing.render.attach_new_node("room"), "walls", node)) as shown:
+        assert [tuple(output.size) for output in shown.outputs[1:]] == sizes[1:]
+    assert ("shows a preview" in caplog.text) == (count == 48)
+
+
+def test_an_unknown_node_is_refused(base):
+    with pytest.raises(CaveError, match="is it 'node-1'"):
+        open_display(base, cluster(4), base.render, "walls", "node1")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from panda3d.core import NodePath
 
 from cave_gestures import Room
@@ -25,7 +26,8 @@ def test_each_preset_shows_every_screen_undistorted(name):
 
 def test_a_file_saved_on_windows_is_the_same_room(tmp_path):
     (tmp_path / "room.toml").write_bytes(b"\xef\xbb\xbf" + CORNER.replace("\n", "\r\n").encode())
-    assert Room.load(tmp_path / "room.toml") == Room.load("corner")
+    corner = Room.load("corner")
+    assert replace(Room.load(tmp_path / "room.toml"), file=corner.file) == corner
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,74 @@
+"""What is drawn on a screen itself, over the scene: the test pattern, and a grid for somebody who comes too near."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from panda3d.core import NodePath, TransparencyAttrib
+
+from ..frames import Person
+from ..geometry import unit
+from ..room import Room
+from .layers import flat_scene, strokes
+from .pattern import draw_pattern, grid
+
+GUARD_SPACING = 0.25
+GUARD_LINES = ((0.022, (0, 0.05, 0.1, 0.6)), (0.01, (0.3, 0.9, 1, 1)))  # edged, to show on a scene of any colour
+FULLY_SHOWN = 0.3  # of the guard's distance
+
+
+class Overlay:
+    """Under `root`, X and Z are metres from the screen's lower left. Nothing is built until it is first shown."""
+
+    def __init__(self, name: str, layout: Room) -> None:
+        self._name, self._layout = name, layout
+        self.root = flat_scene(f"cave-overlay-{name}")
+        self.root.set_transparency(TransparencyAttrib.M_alpha)
+        self._shown = (False, 0.0)
+        self.visible = False
+
+    @cached_property
+    def _pattern(self) -> "NodePath[Any]":
+        draw_pattern(node := self.root.attach_new_node("pattern"), self._name, self._layout)
+        return node
+
+    @cached_property
+    def _guard(self) -> "NodePath[Any]":
+        node = self.root.attach_new_node("guard", sort=1)
+        for width, colour in GUARD_LINES:
+            strokes(node, grid(self._layout.screens[self._name], GUARD_SPACING), width, colour)
+        return node
+
+    def show(self, pattern: bool, guard: float) -> None:
+        if pattern != self._shown[0]:
+            (self._pattern.show if pattern else self._pattern.hide)()
+        if guard != self._shown[1]:
+            self._guard.set_alpha_scale(guard)
+        self._shown, self.visible = (pattern, guard), pattern or guard > 0
+
+
+class Guard:
+    """Measures how near anybody is to each screen. A floor is there to be stood on."""
+
+    def __init__(self, layout: Room, names: Sequence[str]) -> None:
+        screens = [layout.screens[name] for name in names]
+        self._reach = layout.guard
+        self._axes = np.array([[unit(each.across), unit(each.upward), each.inward] for each in screens])
+        self._starts = self._axes @ np.array([each.lower_left for each in screens])[..., None]
+        self._ends = self._starts + np.array([(*each.size, 0) for each in screens])[..., None]
+        self._starts[:, 2] -= layout.guard  # a hand that seems to be through the screen is still at it
+        self._guarded = np.array([not (each.lies_flat and each.lower_left[2] < 0.3) for each in screens])
+        self._people: tuple[Person, ...] = ()
+        self._strengths = [0.0] * len(names)
+
+    def strengths(self, people: tuple[Person, ...]) -> list[float]:
+        """From 0 to 1, for each screen."""
+        if self._reach and people is not self._people:
+            self._people, self._strengths = people, [0.0] * len(self._strengths)
+            if joints := [at for each in people for name, at in each.joints.items() if name not in each.hidden]:
+                local = self._axes @ np.transpose(joints)
+                outside = np.maximum(np.maximum(self._starts - local, local - self._ends), 0)
+                nearness = (1 - np.sqrt((outside**2).sum(axis=1).min(axis=1)) / self._reach) / (1 - FULLY_SHOWN)
+                self._strengths = (np.clip(nearness, 0, 1) * self._guarded).tolist()
+        return self._strengths
