@@ -8,7 +8,10 @@ import typer
 from ..errors import CaveError
 
 ROOM_HELP = "A room file, or desktop, corner, three-wall or four-sided."
-SOURCE_HELP = "simulator, kinect2, kinect2:SERIAL, or a recording or folder of them."
+SOURCE_HELP = (
+    "simulator, kinect2[:SERIAL], realsense[:SERIAL], osc[:PORT], dtrack[:PORT], vrpn[:HOST], or a recording or folder "
+    "of them."
+)
 LIBRARY_HELP = "A library's folder, or starter or symbols."
 
 RoomName = Annotated[str | None, typer.Option(help=ROOM_HELP)]

@@ -1,14 +1,29 @@
 """Turns what the user typed into a source."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import SourceError
 from ..recording import Recording, storage
 from ..room import Room
+from . import drivers
 from .source import Source
 
-USAGE = "simulator, kinect2, kinect2:SERIAL, or a recording or folder of recordings, as PATH or replay:PATH"
+DEPTH_SENSORS, NETWORK_SOURCES = ("kinect2", "realsense"), ("osc", "dtrack", "vrpn")
+USAGE = (
+    "simulator, kinect2[:SERIAL], realsense[:SERIAL], osc[:PORT], dtrack[:PORT], vrpn[:HOST], "
+    "or a recording or folder of recordings, as PATH or replay:PATH"
+)
+
+
+def parts_of(name: str) -> list[str]:
+    """HANDS+HEAD names two sources, unless it is the path of a recording."""
+    return [name] if "+" in name and Path(name.removeprefix("replay:")).exists() else name.rsplit("+", 1)
+
+
+def kind_of(name: str) -> str:
+    """One of `DEPTH_SENSORS` or `NETWORK_SOURCES`, or "simulator", or "replay"."""
+    kind = name.partition(":")[0]
+    return kind if kind in DEPTH_SENSORS + NETWORK_SOURCES or name == "simulator" else "replay"
 
 
 def _recordings(name: str) -> list[Recording]:
@@ -19,25 +34,44 @@ def _recordings(name: str) -> list[Recording]:
     return [Recording.load(file) for file in files]
 
 
+def _network_source(name: str) -> Source:
+    """It touches no socket until it is asked for frames."""
+    from .dtrack import DTrack
+    from .osc import Osc
+    from .vrpn import Vrpn
+
+    kind, _, settings = name.partition(":")
+    try:
+        return Osc(settings) if kind == "osc" else DTrack(settings) if kind == "dtrack" else Vrpn(settings)
+    except ValueError as error:
+        raise SourceError(f"source {name!r}: {error}") from error
+
+
 def check_source(name: str) -> None:
     """Raises at once what `open_source` would raise later, in another process."""
-    if name.partition(":")[0] == "kinect2":
-        if find_spec("pylibfreenect2") is None:
-            raise SourceError(
-                "the Kinect v2 needs libfreenect2 and pylibfreenect2; docs/sensors.md says how to install them"
-            )
-    elif name != "simulator":
+    kind = kind_of(name)
+    if kind in drivers.DRIVERS:
+        drivers.require(kind)
+    if kind in NETWORK_SOURCES:
+        _network_source(name)
+    elif kind == "replay":
         _recordings(name)
 
 
 def open_source(name: str, room: Room) -> Source:
     check_source(name)
-    kind, _, serial = name.partition(":")
+    kind, serial = kind_of(name), name.partition(":")[2] or None
+    if kind in NETWORK_SOURCES:
+        return _network_source(name)
     if kind == "kinect2":
         from .kinect2 import Kinect2
 
-        return Kinect2(serial or None)
-    if name == "simulator":
+        return Kinect2(serial)
+    if kind == "realsense":
+        from .realsense import RealSense
+
+        return RealSense(serial)
+    if kind == "simulator":
         from .simulator.simulator import Simulator
 
         return Simulator(room)

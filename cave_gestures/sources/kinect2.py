@@ -5,10 +5,13 @@ from collections.abc import Generator
 from contextlib import ExitStack
 from typing import Any
 
-from ..errors import SensorUnavailable, SourceError
+from ..errors import SensorUnavailable
 from ..frames import Camera, Frame, millimetres
+from . import drivers
+from .lens import brown_conrady, straighten
 
-PATIENCE_MS = 2000  # a default build of libfreenect2 ignores this, so the worker is also watched from outside
+SHAPE = (424, 512)
+POLL_SECONDS = 0.001
 
 
 class Kinect2:
@@ -16,35 +19,40 @@ class Kinect2:
         self._serial = serial
 
     def frames(self) -> Generator[Frame, None, None]:
-        try:
-            import pylibfreenect2 as driver
-        except ImportError as error:
-            raise SourceError(f"pylibfreenect2 does not load ({error}); see docs/sensors.md") from error
-
+        driver = drivers.load("kinect2")
         # The device keeps neither the context nor the listener alive, so both are held here until it is closed.
         context, listener = driver.Freenect2(), driver.SyncMultiFrameListener(driver.FrameType.Depth)
-        device = context.openDevice(self._find(context), pipeline=_packet_pipeline(driver))
+        # Opening a device that is not there appears to work, and starting it then crashes.
+        found = [context.getDeviceSerialNumber(index).decode() for index in range(context.enumerateDevices())]
+        serial = drivers.choose("kinect2", found, self._serial)
+        device = context.openDevice(serial.encode(), pipeline=_packet_pipeline(driver))
         with ExitStack() as cleanup:
             cleanup.callback(device.close)
             device.setIrAndDepthFrameListener(listener)
             device.startStreams(rgb=False, depth=True)
             cleanup.callback(device.stop)
             lens = device.getIrCameraParams()  # empty until the streams have started
+            if not (lens.fx > 0 and lens.fy > 0):
+                raise SensorUnavailable("the Kinect does not start; check its power and its USB 3 port")
             camera = Camera(lens.fx, lens.fy, lens.cx, lens.cy, mirrored=True)
-            while (frames := listener.waitForNewFrame(milliseconds=PATIENCE_MS)) is not None:
+            # As in libfreenect2's own registration, the coefficients apply to the image as it comes, mirrored.
+            places = brown_conrady(camera, SHAPE, (lens.k1, lens.k2, lens.p1, lens.p2, lens.k3))
+            for seconds in drivers.patience():
+                if not _image_comes(listener, seconds):
+                    break
+                frames = listener.waitForNewFrame()
                 arrived, depth = time.monotonic(), millimetres(frames["depth"].asarray())
                 listener.release(frames)
-                yield Frame(arrived, depth, camera)
+                yield Frame(arrived, straighten(depth, places), camera)
         raise SensorUnavailable("the Kinect has stopped sending images")
 
-    def _find(self, context: Any) -> bytes:
-        """Opening a device that is not there appears to work, and starting it then crashes."""
-        serials: list[bytes] = [context.getDeviceSerialNumber(index) for index in range(context.enumerateDevices())]
-        if not serials:
-            raise SensorUnavailable("no Kinect v2 is found; check its power, its USB 3 port and the udev rule")
-        if self._serial is not None and self._serial.encode() not in serials:
-            raise SensorUnavailable(f"Kinect {self._serial} is not among those found: {b', '.join(serials).decode()}")
-        return serials[0] if self._serial is None else self._serial.encode()
+
+def _image_comes(listener: Any, seconds: float) -> bool:
+    """A default build of libfreenect2 ignores the timeout of its own wait, which an unplugged sensor never ends."""
+    deadline = time.monotonic() + seconds
+    while not (waiting := bool(listener.hasNewFrame())) and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
+    return waiting
 
 
 def _packet_pipeline(driver: Any) -> Any:

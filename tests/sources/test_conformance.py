@@ -10,16 +10,35 @@ import pytest
 from cave_gestures import Pipeline, Recording, Room
 from cave_gestures.sources import open_source
 from cave_gestures.sources.simulator.simulator import Simulator
+from tests.stand_ins import trackers
+from tests.stand_ins.vrpn_server import VrpnServer, pose
 from tests.synthetic import performance, recording
 
 ROOM = Room.load("desktop")
+JOINTS = {
+    "head": np.array(ROOM.eye),
+    "left_shoulder": np.add(ROOM.eye, (-0.2, 0, -0.25)),
+    "right_shoulder": np.add(ROOM.eye, (0.2, 0, -0.25)),
+}
 
 
-@pytest.fixture(params=["simulator", "kinect2", "replay-depth", "replay-joints"])
-def source(request, tmp_path):
-    name = request.param
+@pytest.fixture(params=["simulator", "kinect2", "realsense", "osc", "dtrack", "vrpn", "replay-depth", "replay-joints"])
+def source(request, tmp_path, patient, keep):
+    name, port = request.param, trackers.free_port()
     if name == "kinect2":
         request.getfixturevalue("kinect")
+    elif name == "realsense":
+        keep(trackers.Repeating(request.getfixturevalue("realsense")().push))
+    elif name == "osc":
+        keep(trackers.Repeating(lambda: trackers.send(port, trackers.osc_person(JOINTS))))
+        name = f"osc:{port}"
+    elif name == "dtrack":
+        datagram = trackers.dtrack({number: 1000 * at for number, at in enumerate(JOINTS.values())})
+        keep(trackers.Repeating(lambda: trackers.send(port, datagram)))
+        name = f"dtrack:{port}:head=0:left_shoulder=1:right_shoulder=2"
+    elif name == "vrpn":
+        server = keep(VrpnServer(lambda: b"".join(pose("Tracker0", *each) for each in enumerate(JOINTS.values()))))
+        name = f"vrpn:{server.port}:head=Tracker0:left_shoulder=Tracker0/1:right_shoulder=Tracker0/2"
     elif name == "replay-depth":
         images = [frame.depth for frame in islice(Simulator(ROOM, real_time=False).frames(), 12)]
         made = Recording.from_depth(np.arange(12) / 30, images, intrinsics=(365.5, 365.5, 255.5, 211.5), mirrored=True)
@@ -46,7 +65,7 @@ def test_a_frame_has_people_or_a_depth_image_of_its_own(source):
     frames = first_frames(source)
     for frame in frames:
         if frame.people is None:
-            assert frame.depth.dtype == np.uint16 and frame.depth.shape == (424, 512)
+            assert frame.depth.dtype == np.uint16 and frame.depth.shape in ((424, 512), (480, 640))
             assert 1000 < np.median(frame.depth) < 6000
             assert frame.camera.fx > 0
             assert not np.shares_memory(frame.depth, frames[0].depth) or frame is frames[0]

@@ -1,10 +1,12 @@
+import subprocess
+import sys
 from itertools import islice
 
 import numpy as np
 import pytest
 
 from cave_gestures import Pipeline, Recording, Room
-from cave_gestures.errors import SensorUnavailable, SourceError
+from cave_gestures.errors import SourceError
 from cave_gestures.recording import Header
 from cave_gestures.sources import check_source, open_source
 from cave_gestures.sources.replay import Replay, place
@@ -21,27 +23,34 @@ def test_an_unknown_source_lists_the_choices():
         check_source("kinekt")
 
 
-def test_a_missing_driver_says_what_to_install(monkeypatch):
-    monkeypatch.setattr("cave_gestures.sources.choice.find_spec", lambda _: None)
-    with pytest.raises(SourceError, match="libfreenect2 and pylibfreenect2"):
-        check_source("kinect2")
-
-
 @pytest.mark.parametrize(
-    ("state", "name", "why"),
-    [("absent", "kinect2", "no Kinect"), ("ok", "kinect2:7", "012345678912"), ("quiet", "kinect2", "stopped")],
+    ("name", "advice"),
+    [("kinect2", "libfreenect2 and pylibfreenect2"), ("realsense:1", "pip install pyrealsense2"), ("vrpn", "Panda3D")],
 )
-def test_an_unusable_kinect_is_reported_and_closed(kinect, state, name, why):
-    import pylibfreenect2
-
-    kinect.write_text(state)
-    with pytest.raises(SensorUnavailable, match=why):
-        next(open_source(name, ROOM).frames())
-    assert not pylibfreenect2.open_devices
+def test_a_missing_driver_says_what_to_install(monkeypatch, name, advice):
+    monkeypatch.setattr("cave_gestures.sources.drivers.find_spec", lambda _: None)
+    with pytest.raises(SourceError, match=advice):
+        check_source(name)
 
 
-def test_the_kinects_bad_readings_become_zero(kinect):
-    assert next(open_source("kinect2", ROOM).frames()).depth[0, :4].tolist() == [0, 0, 0, 0]
+def test_a_driver_that_does_not_load_says_why(tmp_path, monkeypatch):
+    (tmp_path / "pylibfreenect2.py").write_text("raise ImportError('libfreenect2.so.0.2: no such file')")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(SourceError, match=r"libfreenect2\.so.*install libfreenect2"):
+        next(open_source("kinect2", ROOM).frames())
+
+
+def test_choosing_a_source_and_opening_a_network_one_load_nothing_heavy():
+    script = """
+import sys
+import cave_gestures.osc_out
+from cave_gestures import Room
+from cave_gestures.sources import open_source
+for name in ("osc", "dtrack", "vrpn"):
+    open_source(name, Room.load("desktop"))
+print(*{"numba", "cv2", "scipy", "sklearn", "pyrealsense2", "panda3d.vrpn"} & set(sys.modules))
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "\n"
 
 
 def test_a_flat_out_replay_keeps_its_clock_and_every_frame():

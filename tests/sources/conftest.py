@@ -1,0 +1,49 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.conftest import PATIENCE
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    """On a loaded machine a test's own sender may stall for longer than a source would wait."""
+    for name in (
+        "network.QUIET_SECONDS",
+        "network.STALE_SECONDS",
+        "drivers.QUIET_SECONDS",
+        "drivers.FIRST_IMAGE_SECONDS",
+    ):
+        monkeypatch.setattr(f"cave_gestures.sources.{name}", PATIENCE)
+
+
+@pytest.fixture
+def hurry(monkeypatch):
+    """Once called, sources give up on silence almost at once."""
+
+    def shorten():
+        for name in ("network.QUIET_SECONDS", "drivers.QUIET_SECONDS", "drivers.FIRST_IMAGE_SECONDS"):
+            monkeypatch.setattr(f"cave_gestures.sources.{name}", 0.05)
+
+    return shorten
+
+
+@pytest.fixture
+def keep():
+    """Closes what it is given when the test ends."""
+    with ExitStack() as cleanup:
+        yield lambda thing: cleanup.enter_context(closing(thing))
+
+
+@pytest.fixture
+def realsense(monkeypatch):
+    """Returns a function that plugs a software camera in."""
+    driver = pytest.importorskip("pyrealsense2", reason="pyrealsense2 has no wheel for this platform")
+    from tests.stand_ins.software_realsense import SoftwareRealSense
+
+    def plug_in(**settings):
+        camera = SoftwareRealSense(**settings)
+        monkeypatch.setattr(driver, "context", lambda: camera)
+        return camera
+
+    return plug_in
