@@ -1,0 +1,30 @@
+"""`doctor`."""
+
+from typing import Annotated
+
+import typer
+
+from .options import RoomName
+from .scenes import Library, Source
+
+
+def doctor(
+    room: RoomName = None,
+    source: Source = None,
+    library: Library = None,
+    node: Annotated[str | None, typer.Option(help="Which of a cluster's machines this is. Default: the first.")] = None,
+    offscreen: Annotated[bool, typer.Option("--offscreen", help="Leave out the displays and stereo.")] = False,
+    seconds: Annotated[float, typer.Option(min=0, max=3600, help="How long to watch the source.")] = 3,
+    patience: Annotated[float, typer.Option(min=1, max=3600, help="Seconds after which a driver has hung.")] = 20,
+) -> None:
+    """Check drivers, USB, frame rate, displays, stereo and the library, and say how to mend what fails."""
+    from ..diagnosis.examination import Examination
+    from ..engine.launch import setting
+
+    names = setting("room", room), setting("source", source), setting("library", library)
+    verdicts = []
+    for finding in Examination(*names, node, offscreen, seconds, patience).findings():
+        typer.echo(finding)
+        verdicts.append(finding.verdict)
+    typer.echo(f"\nfailures: {verdicts.count('failed')}, warnings: {verdicts.count('warning')}")
+    raise typer.Exit(int("failed" in verdicts))

@@ -1,0 +1,1 @@
+"""The workings of `cave-gestures doctor` and `cave-gestures monitor`."""
