@@ -9,7 +9,7 @@ from contextlib import suppress
 COOKIE = b"vrpn: ver. 07.34  0".ljust(24, b"\0")
 HEADER = struct.Struct(">6i")  # length, seconds, microseconds, sender, type, sequence number
 NAMES_SENDER, NAMES_TYPE = -1, -2
-TYPES = ("vrpn_Tracker Pos_Quat", "vrpn_Button Change")
+TYPES = ("vrpn_Tracker Pos_Quat", "vrpn_Button Change", "vrpn_Base pong_message")
 DEVICES = ("Tracker0", "Wand")
 
 
@@ -56,4 +56,5 @@ class VrpnServer:
         with client, suppress(OSError):
             client.sendall(COOKIE + _naming(NAMES_SENDER, DEVICES) + _naming(NAMES_TYPE, TYPES))
             while not self._closed.wait(0.01):
-                client.sendall(self.report())
+                pongs = b"".join(_message(device, 2, b"") for device in range(len(DEVICES)))  # or the client complains
+                client.sendall(self.report() + pongs)
