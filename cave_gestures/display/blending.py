@@ -4,17 +4,16 @@ from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
-from panda3d.core import ATS_none, Filename, LoaderOptions, PNMImage, PNMImageHeader, Texture
+from panda3d.core import ATS_none, LoaderOptions, PNMImage, Texture
 
-from ..errors import RoomError
 from ..geometry import Array
 from ..room import Room, Viewport
+from ..room.mask import load_mask
 from ..room.screen import Area, overlap
 from .layers import smooth
 
 TEXELS = 1024  # a power of two, which every renderer takes
 FLUSH = 0.005  # of the screen; edges as close as this are one edge, and are not faded
-LARGEST_MASK = 8192
 
 
 def _fade(tile: Area, tiles: Collection[Area], across: Array, up: Array) -> Array:
@@ -57,10 +56,7 @@ def _blend_texture(tile: Area, tiles: frozenset[Area], gamma: float | tuple[floa
 
 
 def mask_texture(layout: Room, name: str) -> Texture:
-    path, header, image = layout.beside(name), PNMImageHeader(), PNMImage()
-    file = Filename.from_os_specific(str(path))
-    if not (path.is_file() and header.read_header(file) and max(header.size) <= LARGEST_MASK and image.read(file)):
-        raise RoomError(f"cannot use the mask {path}: it must be a picture, {LARGEST_MASK} pixels a side at most")
+    image = load_mask(layout, name)
     image.set_color_type(PNMImage.CT_color)
     image.set_maxval(255)
     texture = Texture("cave-mask")

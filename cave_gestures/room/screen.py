@@ -1,6 +1,7 @@
 """A wall, a floor or a monitor: one flat rectangle, however many projectors light it."""
 
 import math
+from collections.abc import Sequence
 
 import msgspec
 import numpy as np
@@ -26,6 +27,15 @@ def overlap(one: Area, other: Area) -> tuple[float, float]:
     """Its width and height. A negative one is a gap."""
     width, height = (min(one[n] + one[n + 2], other[n] + other[n + 2]) - max(one[n], other[n]) for n in (0, 1))
     return width, height
+
+
+def unlit(tiles: Sequence[Area]) -> float:
+    """The share of a screen that is in none of them."""
+    starts, sizes = np.hsplit(np.unique(tiles, axis=0), 2)
+    cuts = [np.unique(np.clip([0, 1, *starts[:, n], *(starts + sizes)[:, n]], 0, 1)) for n in (0, 1)]
+    middles = [(each[:-1] + each[1:]) / 2 for each in cuts]
+    across, up = (np.abs(middles[n] - (starts + sizes / 2)[:, n, None]) < sizes[:, n, None] / 2 for n in (0, 1))
+    return float(np.outer(*map(np.diff, cuts))[across.T.astype(np.float32) @ up == 0].sum())
 
 
 def angle_between(one: Array, other: Array) -> float:

@@ -43,10 +43,10 @@ class Warp:
         return cls(corners[..., :2], corners[..., 2:])
 
     @classmethod
-    def from_obj(cls, text: str) -> "Warp":
+    def from_obj(cls, data: bytes) -> "Warp":
         points: dict[str, list[Spot]] = {"v": [], "vt": []}
         corners = []
-        for number, line in enumerate(text.splitlines(), 1):
+        for number, line in enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1):
             kind, *words = line.partition("#")[0].split() or [""]
             try:
                 if kind in points:
@@ -90,7 +90,8 @@ class Warp:
 
 
 def _corner(word: str, places: list[Spot], sources: list[Spot]) -> tuple[float, ...]:
-    place, source = (int(index) for index in word.split("/")[:2])
+    first, second, *_ = (*word.split("/"), "")
+    place, source = int(first), int(second or first)
     if not (place and source):
         raise IndexError("OBJ counts from 1, or back from -1")
     return *places[place - (place > 0)], *sources[source - (source > 0)]
@@ -108,7 +109,7 @@ def load_warp(layout: Room, viewport: Viewport) -> Warp | None:
     """Its mesh, its keystone, or the one after the other."""
     try:
         if viewport.warp:
-            warp = Warp.from_obj(read_limited(layout.beside(viewport.warp)).decode("utf-8-sig"))
+            warp = Warp.from_obj(read_limited(layout.beside(viewport.warp)))
         elif viewport.keystone:
             warp = Warp.from_grid(*[lattice(KEYSTONE_STEPS, KEYSTONE_STEPS)] * 2)
         else:

@@ -126,7 +126,7 @@ def test_the_mouse_finds_the_wall_through_a_tile_in_either_eye(rig):
     [
         ("warp", None, "no such file"),
         ("warp", "v 0 0 0\nf 1/1 2/2 3/3", "line 2"),
-        ("mask", "words", "must be a picture"),
+        ("mask", "words", "must be a PNG"),
     ],
 )
 def test_a_bad_file_is_named_and_leaves_no_window_open(rig, drawing, tmp_path, key, content, why):

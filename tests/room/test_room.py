@@ -1,3 +1,4 @@
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
@@ -42,6 +43,13 @@ def test_a_file_saved_on_windows_is_the_same_room(tmp_path):
         ('screen = "right"', 'screen = "rigth"', "is it 'right'"),
         ('screen = "right"', 'screen = "right", area = [0.5, 0, 1, 1]', "within 0 to 1"),
         ("size = [800, 600]", "size = [0, 600]", r"windows\[0\]\.size"),
+        ('screen = "right"', 'screen = "right", tile = [0, 0, 1, 1.2]', "tile .* within 0 to 1"),
+        ('screen = "right"', 'screen = "right", tile = [0, 0, 1, 0.001]', "tile is less than"),
+        ('screen = "right"', 'screen = "right", gamma = [2, 2, 0]', "gamma"),
+        ('screen = "right"', 'screen = "right", keystone = [[0, 0], [1, 0], [0, 1], [1, 1]]', "in order round"),
+        ('[{ screen = "right" }]', '[{ screen = "right", eye = "left" }]\nstereo = "anaglyph"', "cannot name an eye"),
+        ("origin = [20, 60]", 'stereo = "active"', r"windows\[0\]\.stereo"),
+        ("eye = [", 'nodes = ["a", "a"]\neye = [', "'a' twice"),
         ("[sensor]", "[sensor", "line 7"),
         ("hpr = [180.0, -27.0, 0.0]", "", "hpr"),
     ],
@@ -51,6 +59,19 @@ def test_a_mistake_is_named(tmp_path, old, new, why):
     (tmp_path / "room.toml").write_text(CORNER.replace(old, new))
     with pytest.raises(RoomError, match=why):
         Room.load(tmp_path / "room.toml")
+
+
+def test_a_cluster_lists_its_nodes_and_survives_being_sent(tmp_path):
+    text = CORNER.replace("origin = [20, 60]", 'node = "b"').replace("origin = [820, 60]", 'node = "a"')
+    (file := tmp_path / "room.toml").write_text(text.replace('"right" }', '"right", gamma = [2, 2.2, 2.4] }'))
+    room = Room.load(file)
+    assert room.nodes == ("b", "a") and room.windows_of("a") == room.windows[1:]
+    assert msgspec.msgpack.decode(msgspec.msgpack.encode(room), type=Room) == room
+    file.write_text('nodes = ["a", "console"]\n' + text.replace('node = "b"', ""))
+    assert len(Room.load(file).windows_of("a")) == 2 and Room.load(file).windows_of("console") == ()
+    file.write_text('nodes = ["a"]\n' + text)
+    with pytest.raises(RoomError, match="'b' is not among the room's nodes"):
+        Room.load(file)
 
 
 def test_an_unknown_room_lists_the_presets():
