@@ -9,14 +9,9 @@ from typing import Any, NamedTuple
 import recognizers
 
 from ..errors import nearest_name
-from ..events import GestureType
+from ..events import RECOGNISERS, GestureType
 from .dataset import EvaluationError
 
-RECOGNISERS: dict[GestureType, tuple[str, ...]] = {
-    "path": ("PathClassifier", "TrajectorySVM"),
-    "sign": ("SignClassifier", "HagrD"),
-    "posture": ("PostureClassifier", "HagrD"),
-}
 MOST_COMBINATIONS = 1000
 WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 Settings = dict[str, Any]
@@ -48,9 +43,9 @@ def describe(settings: Settings) -> str:
 def parse_contenders(texts: Iterable[str], type: GestureType) -> list[Contender]:
     """With no texts, every recogniser of the type. Alternative values give one contender for each combination."""
     found: dict[str, Contender] = {}
-    for text in list(texts) or RECOGNISERS[type]:
+    known = {name.lower(): name for name in RECOGNISERS[type] if name in recognizers.__all__}
+    for text in list(texts) or known:
         typed, _, rest = text.partition(":")
-        known = {name.lower(): name for name in RECOGNISERS[type]}
         if (name := known.get(typed.strip().lower().replace("-", "").replace("_", ""))) is None:
             raise EvaluationError(f"the recognisers for {type}s are {' and '.join(known.values())}, not {typed!r}")
         choices = parse_choices(rest)
