@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -18,6 +19,7 @@ from .trimming import SECOND_HAND, Movement, find_movement
 
 SHORTEST_PATH = 0.3  # metres; a sign that travels less is made on the spot
 ON_THE_SPOT, HELD_STILL = 0.12, 0.06  # metres from where the hand mostly is
+LOW, RISING = -0.15, 0.2  # metres above the shoulders, and metres a second
 SHORTEST_HOLD, LONGEST_GAP, MARGIN = 0.3, 0.25, 0.1  # seconds
 TOO_FAR = "no hand's shape can be made out in this take; stand nearer to the sensor, with the hand clear of the body"
 
@@ -98,8 +100,8 @@ def _longest_run(hand: Sequence[Glimpse], wander: float, change: float) -> Seque
     """In which it keeps within `wander` of one place, and `change` of one shape."""
     if not hand:
         return hand
-    times, places, shapes = (np.array(column) for column in list(zip(*hand, strict=True))[:3])
-    unbroken, best = np.r_[True, np.diff(times) < LONGEST_GAP], hand[:1]
+    times, shapes, places = (np.array(column) for column in list(zip(*hand, strict=True))[:3])
+    unbroken, best = np.diff(times, prepend=times[0]) < LONGEST_GAP, hand[:1]
     for anchor in range(0, len(hand), max(len(hand) // 40, 1)):
         near = (np.linalg.norm(places - places[anchor], axis=1) < wander) & (apart(shapes[anchor], shapes) < change)
         runs = np.cumsum(~near | ~unbroken)
@@ -121,6 +123,18 @@ def _posture(hands: Hands) -> Demonstration:
     return Demonstration("posture", channel, (held[channel][0].time, held[channel][-1].time), None, hands)
 
 
+def _risen(hand: Sequence[Glimpse]) -> Sequence[Glimpse]:
+    """Without the rise of an arm that starts low."""
+    if not hand or hand[0].place[2] > LOW:
+        return hand
+    return hand[sum(1 for _ in takewhile(_rises, zip(hand, hand[2:], strict=False))) :]
+
+
+def _rises(step: tuple[Glimpse, Glimpse]) -> bool:
+    before, after = step
+    return after.place[2] - before.place[2] > RISING * abs(after.time - before.time)
+
+
 def _changing(hand: Sequence[Glimpse]) -> tuple[float, float]:
     """From just before its shape or place first changes to just after the last."""
 
@@ -133,7 +147,8 @@ def _changing(hand: Sequence[Glimpse]) -> tuple[float, float]:
 
 
 def _sign_on_the_spot(hands: Hands) -> Demonstration:
-    spans = {n: _changing(run) for n, hand in enumerate(hands) if (run := _longest_run(hand, ON_THE_SPOT, np.inf))}
+    raised = (_risen(_risen(hand)[::-1])[::-1] for hand in hands)
+    spans = {n: _changing(run) for n, hand in enumerate(raised) if (run := _longest_run(hand, ON_THE_SPOT, np.inf))}
     found = {n: frames for n, span in spans.items() if span[0] < span[1] and (frames := keyframes(hands[n], *span))}
     contrasts = {n: frames.contrast for n, frames in found.items() if frames.contrast > LEAST_CONTRAST}
     if not contrasts:

@@ -11,7 +11,7 @@ from .glimpses import Glimpse, apart
 from .shapes import Posture, odds
 
 # A posture: seconds and metres for which it must be kept still, and the log-odds and seconds that end it.
-SETTLING, STILL, LETS_GO_BELOW, LETTING_GO = 0.25, 0.06, -4.5, 0.15
+SETTLING, STILL, LETS_GO_BELOW, LETTING_GO = 0.25, 0.06, -7.0, 0.15
 UNSEEN = 0.6  # seconds for which a hold outlasts a hand that cannot be made out
 # A grab, in seconds: plainly open for so long, plainly a fist for so long, and at most so long between the two.
 OPENED, CLOSED, CLOSING = 0.1, 0.06, 0.7
@@ -77,8 +77,8 @@ class Grab:
             self.held = self.held and time - self._seen_at <= UNSEEN
             return
         self.odds = grip(glimpse.image)
-        needed = CLEAR / 3 if self.held else CLEAR
-        kind = (self.odds > needed) - (self.odds < -needed)
+        opened, fist = (CLEAR / 3, CLEAR / 6) if self.held else (CLEAR, CLEAR / 2)  # the open hand before it counts too
+        kind = (self.odds > fist) - (self.odds < -opened)
         if kind != self._kind or time - self._seen_at > UNSEEN:
             self._kind, self._since = kind, time
         self._seen_at, lasted = time, time - self._since

@@ -14,7 +14,7 @@ from .glimpses import Glimpse, apart
 STEPS, BAND = 10, 3
 LONGEST_GAP, LEAST_SEEN = 0.15, 6  # seconds from a step to a glimpse, and the steps that must have one
 PLACE_WEIGHT = 12.0  # a shape distance for each square metre
-LEAST_CONTRAST = 0.07
+LEAST_CONTRAST = 0.025
 
 
 class Keyframes(NamedTuple):
@@ -23,13 +23,12 @@ class Keyframes(NamedTuple):
     seconds: float
 
     def distance(self, other: "Keyframes", place_weight: float) -> float:
-        return aligned(apart(other.shapes.T, self.shapes), self.places, other.places, place_weight)
+        return aligned(apart(other.shapes.T, self.shapes), self.places, other.places, place_weight)[0]
 
     @property
     def contrast(self) -> float:
-        """How far it is from a hand that merely holds one of its shapes."""
-        still = (self._replace(shapes=self.shapes[[n] * STEPS], places=0 * self.places) for n in range(STEPS))
-        return min(self.distance(each, PLACE_WEIGHT) for each in still)
+        """How much it changes: the variance of its steps."""
+        return float(self.shapes.var(axis=0).sum() + PLACE_WEIGHT * self.places.var(axis=0).sum())
 
 
 def keyframes(glimpses: Sequence[Glimpse], start: float, end: float) -> Keyframes | None:
@@ -55,14 +54,30 @@ def choose(times: Array, start: float, end: float, chosen: Array) -> bool:
 
 
 @compiled
-def aligned(shapes_apart: Array, places: Array, other_places: Array, place_weight: float) -> float:
-    """The root mean square of the steps' distances along the best alignment, so that one wrong shape tells."""
-    total = np.full((STEPS + 1, STEPS + 1), np.inf)
-    total[0, 0] = 0
+def aligned(shapes_apart: Array, places: Array, other_places: Array, place_weight: float) -> tuple[float, float]:
+    """Along the best alignment: the distance, and the covariance of the two sequences' changes.
+
+    The distance is a root mean square, so that one wrong shape tells. A hand that is merely held may be near a sign
+    at every step, and only the covariance shows that it does not change as the sign does.
+    """
+    costs, rows, columns = np.empty((STEPS, STEPS)), np.zeros(STEPS), np.zeros(STEPS)
     for i in range(STEPS):
-        for j in range(max(i - BAND, 0), min(i + BAND + 1, STEPS)):
+        for j in range(STEPS):
             cost = float(shapes_apart[i, j])
             for axis in range(3):
                 cost += place_weight * (places[i, axis] - other_places[j, axis]) ** 2
-            total[i + 1, j + 1] = min(total[i, j] + cost**2, total[i, j + 1], total[i + 1, j]) + cost**2
-    return math.sqrt(total[STEPS, STEPS] / (2 * STEPS))
+            costs[i, j] = cost
+            rows[i] += cost / STEPS
+            columns[j] += cost / STEPS
+    mean = rows.sum() / STEPS
+    total, together = np.full((STEPS + 1, STEPS + 1), np.inf), np.zeros((STEPS + 1, STEPS + 1))
+    total[0, 0] = 0
+    for i in range(STEPS):
+        for j in range(max(i - BAND, 0), min(i + BAND + 1, STEPS)):
+            for row, column, weight in ((i, j, 2), (i, j + 1, 1), (i + 1, j, 1)):
+                if total[row, column] + weight * costs[i, j] ** 2 < total[i + 1, j + 1]:
+                    total[i + 1, j + 1] = total[row, column] + weight * costs[i, j] ** 2
+                    together[i + 1, j + 1] = (
+                        together[row, column] + weight * (rows[i] + columns[j] - mean - costs[i, j]) / 2
+                    )
+    return math.sqrt(total[STEPS, STEPS] / (2 * STEPS)), together[STEPS, STEPS] / (2 * STEPS)

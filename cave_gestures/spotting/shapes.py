@@ -13,9 +13,8 @@ from .glimpses import Glimpse, apart
 from .sequences import PLACE_WEIGHT, Keyframes
 
 # Distances between shapes: what is allowed with one take, what the takes' spread is multiplied by, and the limits.
-POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS = 0.17, 1.7, (0.15, 0.22)
-SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS = 0.24, 1.4, (0.18, 0.36)
-OF_CONTRAST = 0.75  # a sign on the spot must be this much nearer than a hand that is merely held
+POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS = 0.13, 1.3, (0.11, 0.18)
+SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS = 0.24, 1.7, (0.18, 0.4)
 OF_BACKGROUND, MOST_TIGHTENING = 0.85, 0.5
 SHARPNESS = 10.0  # log-odds for each factor of e in distance
 
@@ -52,12 +51,7 @@ def learn_signs(takes: Sequence[Demonstration]) -> list[Sign]:
     signs = [Sign(hands, take.movement is None, 0.0) for take, hands in found if len(hands) == len(take.glimpses)]
     nearest = [min((a.distance(b) for b in signs if b is not a), default=math.inf) for a in signs]
     radius = _radius(nearest, SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS)
-    return [
-        sign._replace(
-            radius=min(radius, OF_CONTRAST * max(h.contrast for h in sign.hands)) if sign.on_the_spot else radius
-        )
-        for sign in signs
-    ]
+    return [sign._replace(radius=radius) for sign in signs]
 
 
 def _mean(shapes: Sequence[Array]) -> Array:

@@ -17,6 +17,7 @@ from .trail import BOTH, LEFT, RIGHT, Trail
 
 MEMORY = 256  # frames
 TEMPOS = np.array([0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0])
+OF_CONTRAST = 0.5  # of the change in a sign on the spot, that a performance must show
 NEAR_ODDS = -3.0
 UNSEEN_ODDS = -4.0  # of a sign whose path fits and whose hand cannot be made out
 FAVOUR = 6.0  # over a plain path gesture that goes the same way
@@ -41,9 +42,11 @@ class _Hand:
         self._count = 0
         self.glimpses.clear()
 
-    def nearest(self, rows: Array, places: Array, starts: Array, end: float, share: float) -> tuple[Array, Array]:
+    def nearest(
+        self, rows: Array, places: Array, changes: Array, starts: Array, end: float, share: float
+    ) -> tuple[Array, Array]:
         table = self._table[: self._count]
-        return _nearest(table, np.ascontiguousarray(table[:, 0]), rows, places, starts, end, share)
+        return _nearest(table, np.ascontiguousarray(table[:, 0]), rows, places, changes, starts, end, share)
 
 
 class SignMatcher:
@@ -55,7 +58,10 @@ class SignMatcher:
         self._gestures = {gesture for gesture, _ in self._signs}
         rows = [hand for _, sign in self._signs for hand in sign.hands]
         self._first_rows = np.cumsum([0, *(len(sign.hands) for _, sign in self._signs)])
-        self._places = np.array([row.places for row in rows])
+        self._places, self._changes = (
+            np.array([row.places for row in rows]),
+            np.array([OF_CONTRAST * row.contrast for row in rows]),
+        )
         on_the_spot = [sign.on_the_spot for _, sign in self._signs for _ in sign.hands]
         self._spot_rows, self._seconds = np.flatnonzero(on_the_spot), np.array([row.seconds for row in rows])
         keyframes = np.vstack([row.shapes for row in rows])
@@ -89,7 +95,7 @@ class SignMatcher:
             if gesture == match.gesture and not sign.on_the_spot and len(sign.hands) == len(hands):
                 distance = max(
                     self._hands[hand].nearest(
-                        np.array([first + n]), self._places, np.array([[start]]), end, match.share
+                        np.array([first + n]), self._places, self._changes, np.array([[start]]), end, match.share
                     )[0][0]
                     for n, hand in enumerate(hands)
                 )
@@ -106,7 +112,7 @@ class SignMatcher:
         tried = time - np.outer(self._seconds[self._spot_rows], TEMPOS)
         for number, hand in enumerate(self._hands):
             if seen[number]:
-                found = hand.nearest(self._spot_rows, self._places, tried, time, 0.0)
+                found = hand.nearest(self._spot_rows, self._places, self._changes, tried, time, 0.0)
                 distances[number, self._spot_rows], starts[number, self._spot_rows] = found
         for (gesture, sign), row in zip(self._signs, self._first_rows.tolist(), strict=False):
             readings = (
@@ -125,7 +131,7 @@ class SignMatcher:
 
 @compiled
 def _nearest(
-    table: Array, times: Array, rows: Array, places: Array, starts: Array, end: float, share: float
+    table: Array, times: Array, rows: Array, places: Array, changes: Array, starts: Array, end: float, share: float
 ) -> tuple[Array, Array]:
     """For each row of keyframes, the least distance over its `starts`, and which gave it.
 
@@ -145,7 +151,7 @@ def _nearest(
                     shapes_apart[step, key] = table[chosen[step], 4 + rows[n] * STEPS + reached]
             for axis in range(3):
                 seen_places[:, axis] -= seen_places[:, axis].mean()
-            distance = aligned(shapes_apart, seen_places, places[rows[n]], 0.0 if share else PLACE_WEIGHT)
-            if distance < least[n]:
+            distance, change = aligned(shapes_apart, seen_places, places[rows[n]], 0.0 if share else PLACE_WEIGHT)
+            if distance < least[n] and (share or change > changes[rows[n]]):
                 least[n], best[n] = distance, start
     return least, best

@@ -183,7 +183,7 @@ def test_each_recogniser_works_live_and_rejects_the_untaught(taught, tmp_path, t
     if type == "path":
         assert gestures(model, performance("zed", "left")) + gestures(model, performance("wave")) == [("zed", "left")]
     elif type == "sign":
-        assert heard(model, drawing("swipe-left", "point", 2)) == ["gesture-point-swipe right"]
+        assert heard(model, drawing("swipe-left", "open", 2)) == ["gesture-open-swipe right"]
     else:
         assert heard(model, showing("horns", seed=2))[0] == "hold-horns right"
     assert heard(model, showing("shaka", seed=2)) == []

@@ -67,7 +67,7 @@ def outcomes(hands: Hands, type: GestureType, recogniser: str) -> Iterator[str]:
                     library.add_take(label, recording(own[label][take]), type)
                 except LibraryError:
                     yield "refused"
-            model = library.train()
+            model = library.train() if library.names else Model.of({})
         for label, takes in own.items():
             names = heard(model, recording(takes[TAKES]), "gesture" if type == "sign" else "hold")
             names = [name for name in names if name in taught]
@@ -92,7 +92,9 @@ def grabs(hands: Hands) -> dict[str, float]:
 def main(data: Path, every_recogniser: Annotated[bool, typer.Option("--every-recogniser")] = False) -> None:
     massey = load(data / "massey" / "masks.npz", SIZE)
     sets: dict[GestureType, Hands] = {
-        "posture": massey._replace(labels=np.array([TWINS.get(label, label) for label in massey.labels])),
+        "posture": massey._replace(
+            labels=np.array(["fist" if label in FISTS else TWINS.get(label, label) for label in massey.labels])
+        ),
         "sign": load(data / "msr_gesture3d", SIZE),
     }
     for type, hands in sets.items():
