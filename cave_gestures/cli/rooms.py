@@ -83,11 +83,11 @@ def pattern(
 ) -> None:
     """Show the test pattern, with no sensor or scene. S swaps the eyes, M switches to mono, and Escape ends it."""
     from direct.showbase.ShowBase import ShowBase
-    from panda3d.core import AsyncTask
+    from panda3d.core import AsyncTask, load_prc_file_data
 
     from ..display import open_display, window_sizes
     from ..room import Room
-    from .show import configure_offscreen, has_display
+    from .show import QUIET, configure_offscreen, has_display
 
     layout = Room.load(room)
     size = window_sizes(layout, view, node)[0]
@@ -96,6 +96,7 @@ def pattern(
         configure_offscreen(size)
     elif not has_display():
         raise CaveError("there is no display to open a window on; add --screenshot FILE")
+    load_prc_file_data("", QUIET)
     base = ShowBase()
     base.set_background_color(0, 0, 0)
     display = open_display(base, layout, base.render, view, node)

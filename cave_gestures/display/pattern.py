@@ -10,7 +10,7 @@ from ..room import Room, Screen
 from ..room.screen import WHOLE, Area
 from ..room.warp import SQUARE
 from .layers import card, strokes
-from .stereo import LEFT, MIDDLE, RIGHT
+from .stereo import LEFT, MIDDLE, RIGHT, SIDES
 
 SPACING = 0.5  # metres; each line is at a multiple of it in the room, so those of neighbouring screens meet
 BACKDROP, MINOR, MAJOR, WHITE = (0.13, 0.14, 0.17, 1), (0.45, 0.47, 0.52, 1), (0.8, 0.82, 0.86, 1), (1, 1, 1, 1)
@@ -71,6 +71,25 @@ def _label(parent: "NodePath[Any]", font: Any, words: str, box: Area, colour: An
     return label
 
 
+def _draw_tiles(parent: "NodePath[Any]", font: Any, name: str, layout: Room, line: float) -> None:
+    """Each has its own eye marks, since any one pair of projectors may be cabled the wrong way round."""
+    tiles: dict[Area, list[tuple[int, str]]] = {}
+    for number, window in enumerate(layout.windows):
+        for place, viewport in enumerate(window.viewports):
+            if viewport.screen == name and viewport.tile != WHOLE:
+                owner = (window.node or f"windows[{number}]") + f".viewports[{place}]" * (len(window.viewports) > 1)
+                tiles.setdefault(viewport.tile, []).append((SIDES[viewport.eye], owner))
+    for tile, owners in tiles.items():
+        left, bottom, wide, high = area = layout.screens[name].in_metres(tile)
+        strokes(parent, _outline(area), line, TILE)
+        # Toward the screen's rim, where it is clear of the middle and of the overlaps.
+        level = bottom + high * (0.88 if tile[1] + tile[3] / 2 > 0.49 else 0.06)
+        for side, (eye, _) in EYE_MARKS.items():
+            names = ", ".join(dict.fromkeys(owner for own, owner in owners if own * side >= 0))
+            box = left + wide / 5, level, 0.6 * wide, high / 14
+            _label(parent, font, f"{eye}: {names}" if side else names, box, TILE).hide(~seen_by(side))
+
+
 def draw_pattern(parent: "NodePath[Any]", name: str, layout: Room) -> None:
     screen, font = layout.screens[name], _sharp_font()
     width, height = screen.size
@@ -91,18 +110,7 @@ def draw_pattern(parent: "NodePath[Any]", name: str, layout: Room) -> None:
     circle = (width / 2, height / 2) + 0.45 * size * np.c_[np.cos(turn), np.sin(turn)]
     strokes(parent, _joined(circle), line, WHITE)
 
-    tiles: dict[Area, list[str]] = {}
-    for number, window in enumerate(layout.windows):
-        for viewport in window.viewports:
-            if viewport.screen == name and viewport.tile != WHOLE:
-                tiles.setdefault(viewport.tile, []).append(window.node or f"windows[{number}]")
-    for tile, owners in tiles.items():
-        left, bottom, wide, high = area = screen.in_metres(tile)
-        strokes(parent, _outline(area), line, TILE)
-        # Toward the screen's rim, where it is clear of the middle and of the overlaps.
-        level = bottom + high * (0.88 if tile[1] + tile[3] / 2 > 0.49 else 0.06)
-        _label(parent, font, ", ".join(dict.fromkeys(owners)), (left + wide / 5, level, 0.6 * wide, high / 14), TILE)
-
+    _draw_tiles(parent, font, name, layout, line)
     _label(parent, font, name, box(0, 0.19, 0.66, 0.17), WHITE)
     _label(parent, font, f"{width:.2f} x {height:.2f} m", box(0, 0.05, 0.6, 0.06), MAJOR)
     for side, (words, x) in EYE_MARKS.items():

@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from panda3d.core import ShaderAttrib
+from panda3d.core import LColor, ShaderAttrib
 
 from .layers import texture_buffer
 
@@ -23,7 +23,9 @@ class ToneMapping:
         self._stand_in.set_active(False)
         self._region = self._stand_in.make_display_region()
         self._region.set_camera(pipeline.camera_node)
+        background = LColor(self._window.get_clear_color())
         pipeline.window = self._stand_in
+        self._window.set_clear_color(background)  # the move put back the one from before `simplepbr.init()`
 
     def follow(self) -> Any:
         """The ShaderAttrib that tone-maps the texture `tex`. A change of settings makes new buffers."""

@@ -88,6 +88,23 @@ def test_it_may_start_after_the_display_and_spares_what_is_kept_plain(drawing, p
     room.display.keep_plain(panel := ball((-0.8, 1.6, 1.2), 0.2, (0.2, 0.4, 0.6)))
     panel.set_shader_off(1), panel.set_light_off(1), panel.set_material_off(1)
     assert room.look()[0][60, 1].tolist() == [51] * 3
+    drawing.set_background_color(1, 0, 0)
     pbr()
+    drawing.set_background_color(0.2, 0.2, 0.2)
     (image,) = room.look()
     assert image[60, 1] == pytest.approx([135] * 3, abs=2) and image[60, 40].tolist() == [51, 102, 153]
+
+
+def test_reflections_follow_the_eye_and_not_showbases_camera(drawing, pbr, rig):
+    pbr()
+    room = rig(Window((160, 120), (Viewport("front"),)))
+    (matt,) = room.look()
+    sky = Texture("sky")
+    sky.setup_cube_map(1, Texture.T_unsigned_byte, Texture.F_rgb8)
+    sky.set_ram_image(bytes(255 * np.vstack([np.eye(3), 1 - np.eye(3)]).astype(np.uint8)))
+    drawing.render.set_shader_input("filtered_env_map", sky)
+    (shiny,) = room.look()
+    drawing.cam.set_pos(9, -9, 40)
+    drawing.taskMgr.step()
+    drawing.cam.clear_transform()
+    assert np.abs(shiny - matt).mean() > 5 and (room.look()[0] == shiny).all()

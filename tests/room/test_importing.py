@@ -202,7 +202,9 @@ BAD = {
     "w.pfm: it is not in the archive": lambda: zipped({"a.xml": mpcdi_xml(files=WARP.format(""))}),
     "w.pfm: it does not hold a grid of 99999": lambda: with_grid(b"PF\n99999 99999\n-1\n"),
     "no triangles": lambda: with_grid(pfm(lattice(3, 3) * np.nan)),
-    "parentId .* does not hang from": lambda: changed(ndisplay(), "nDisplay", "scene", "xforms", "turned", "parentId", to="side"),
+    "parentId .* does not hang from": lambda: changed(
+        ndisplay(), "nDisplay", "scene", "xforms", "turned", "parentId", to="side"
+    ),
     "a.size.width is nan": lambda: changed(ndisplay(), "nDisplay", "scene", "screens", "a", "size", "width", to=np.nan),
     "one of the scene's screens": lambda: changed(ndisplay(), "nDisplay", "scene", "screens", to={}),
     "behind the screen of nodes": lambda: changed(sgct(), "users", 0, "pos", "z", to=-3),

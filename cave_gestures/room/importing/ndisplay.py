@@ -83,7 +83,7 @@ def _view(viewport: Entry, size: tuple[int, int], scene: _Scene, draft: Draft) -
         return None
     name = policy["parameters"]["screen"]
     screen = _find(scene.screens, name, "screens")
-    default = next(iter(scene.cameras.values()), Entry({}))
+    default = scene.cameras.get("DefaultViewPoint", next(iter(scene.cameras.values()), Entry({})))
     camera = _find(scene.cameras, viewport["camera"], "cameras") if viewport["camera"] else default
     corners = scene.corners(screen)
     at_the_eye = np.linalg.norm(corners[1:].mean(axis=0) - scene.placed(camera, np.zeros(3))) < 0.01

@@ -94,7 +94,9 @@ def _view(viewport: Entry, pixels: tuple[int, int], draft: Draft) -> View | None
         case "PlanarProjection":
             corners = _planar(projection)
         case _:
-            draft.lost.append(f"{viewport.key}: its projection is {kind}, which has no flat screen")
+            draft.lost.append(
+                f"{viewport.key}: the projection {kind!r}; only ProjectionPlane and PlanarProjection are read"
+            )
             viewport.dismiss()
             return None
     if (eye := viewport["eye"].text("center")) not in EYES:

@@ -1,6 +1,7 @@
 """Joins rectangles that lie side by side in one plane into walls, of which each is then a tile."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -52,7 +53,7 @@ def join_into_walls(views: Sequence[View]) -> dict[str, Screen]:
     """Gives each view's settings its `screen` and `tile`."""
     count, labels = connected_components(_neighbours([view.screen for view in views]), directed=False)
     walls: dict[str, Screen] = {}
-    groups = [[views[n] for n in np.flatnonzero(labels == label).tolist()] for label in range(count)]
+    groups = [list(compress(views, labels == label)) for label in range(count)]
     for group in groups:  # grows when one has to be split
         wall, tiles = _wall([view.screen for view in group])
         if unlit(tiles) > MOST_UNLIT:
