@@ -17,7 +17,8 @@ SCENE = """
 import subprocess, sys
 from pathlib import Path
 from panda3d.core import CardMaker, load_prc_file_data
-load_prc_file_data("", sys.argv[1] + "\\nwin-origin 0 0\\nwin-size 640 360\\naudio-library-name null\\nbackground-color 1 1 1")
+load_prc_file_data("", sys.argv[1])
+load_prc_file_data("", "win-origin 0 0\\nwin-size 640 360\\naudio-library-name null\\nbackground-color 1 1 1")
 from direct.showbase.ShowBase import ShowBase
 from cave_gestures import Room
 from cave_gestures.display import open_display
