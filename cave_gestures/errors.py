@@ -20,6 +20,10 @@ class LibraryError(CaveError, ValueError):
     """A gesture library cannot be opened or changed, or a take cannot be learnt from."""
 
 
+class CalibrationError(CaveError, ValueError):
+    """Marks and touches give no pose that can be trusted."""
+
+
 class SourceError(CaveError):
     """A source cannot deliver frames, and trying again will not help."""
 

@@ -46,3 +46,13 @@ class Pose(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def axes(self) -> Array:
         return rotation(*self.hpr)
+
+    @classmethod
+    def of(cls, position: Point, axes: Array) -> "Pose":
+        heading, roll = math.atan2(-axes[0, 1], axes[1, 1]), math.atan2(-axes[2, 0], axes[2, 2])
+        return cls(position, as_point(np.degrees([heading, math.asin(np.clip(axes[2, 1], -1, 1)), roll])))
+
+
+def angle_between(a: Pose, b: Pose) -> float:
+    """In degrees."""
+    return math.degrees(math.acos(np.clip((np.trace(a.axes.T @ b.axes) - 1) / 2, -1, 1)))

@@ -59,9 +59,9 @@ class Visitor:
     def click(self, *labels):
         for label in labels:
             self.until(lambda label=label: label in self.studio.buttons)
-            self.cave._display.under_mouse = lambda at=self.studio.buttons[label]: at
+            self.cave.display.under_mouse = lambda at=self.studio.buttons[label]: at
             self.press("mouse1")
-            self.cave._display.under_mouse = lambda: None
+            self.cave.display.under_mouse = lambda: None
 
     def press(self, *keys):
         for key in keys:

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import CaveError
-from . import evaluating, libraries, recordings, scenes, teaching
+from . import doctor, evaluating, libraries, monitor, recordings, rooms, scenes, teaching
 
 app = typer.Typer(
     help="Head-tracked CAVE rendering and teachable Kinect gestures for Panda3D.",
@@ -24,7 +24,10 @@ app.command()(teaching.train)
 app.command()(teaching.replay)
 app.command()(evaluating.evaluate)
 app.command()(evaluating.stages)
+app.command()(doctor.doctor)
+app.command()(monitor.monitor)
 app.add_typer(libraries.app, name="library")
+app.add_typer(rooms.app, name="room")
 
 
 def main() -> None:

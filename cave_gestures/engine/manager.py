@@ -1,60 +1,65 @@
-"""The render process's side of the worker: reports become one snapshot a frame, and wishes become commands."""
+"""`cave.gestures`: a scene's wishes become commands, and what is sensed becomes one snapshot a frame."""
 
 import logging
 import math
 import time
 from collections.abc import Iterable
 from concurrent.futures import Future
-from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
+from panda3d.core import ConfigVariableString
 
-from ..errors import CaveError, LibraryError, nearest_name
+from ..errors import LibraryError, nearest_name
 from ..events import GRAB, Controls, GestureEvent, NearMiss, button, status
 from ..library.folder import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder, check_type
 from ..library.location import find_library
 from ..library.names import fold, gesture_name
+from ..osc_out import OscSender
 from ..room import Room
-from ..sources import check_source
 from ..worker import messages as m
-from ..worker.supervisor import Supervisor
 from .dwell import Dwell
 from .gate import EventGate
+from .sensing import Sensing
 from .snapshot import Console, Snapshot
-from .viewpoint import Viewpoint
 
 log = logging.getLogger("cave_gestures")
-
-QUIET_SECONDS = 1.0  # without frames, before the sensor counts as lost
-NOBODY = m.Seen(0.0, (), None)
 
 
 class GestureManager:
     """Nothing here waits for the worker. A command's `Future` is completed on the main thread, during a frame."""
 
     def __init__(self, room: Room, source: str, library: str | Path) -> None:
-        check_source(source)
         folder = LibraryFolder(find_library(library), create=False)
         self.names: tuple[str, ...] = tuple(folder.gestures())
         self.near_miss: NearMiss | None = None
         self.scores: dict[str, float] = {}
-        self.started = False  # the worker has finished loading
-        self.finished = False  # a replay has reached its end
-        self.error: str | None = None  # why the worker has stopped for good
         self._controls = Controls()
-        self._lost = self._lent = False
+        self._lent = False
         self._pressed_by = frozenset[str]()
         self._dwell = Dwell()
-        self._seen, self._heard_at = NOBODY, math.inf
-        self._viewpoint = Viewpoint(room.eye)
         self._events: list[GestureEvent] = []
         self._owed: list[GestureEvent] = []
         self._notices: list[m.Notice] = []
         self._gate = EventGate()
-        self._replies: dict[int, Future[None]] = {}
-        self._ids = count()
-        self._supervisor = Supervisor(m.Settings(room, source, str(folder.path)))
+        self._osc: OscSender | None = None
+        self.send_osc(ConfigVariableString("cave-osc-out", "").value or None)
+        self._sensing = Sensing(room, source, str(folder.path))
+
+    @property
+    def started(self) -> bool:
+        """The worker has finished loading."""
+        return self._sensing.main.started
+
+    @property
+    def finished(self) -> bool:
+        """A replay has reached its end."""
+        return self._sensing.main.finished
+
+    @property
+    def error(self) -> str | None:
+        """Why the worker has stopped for good."""
+        return self._sensing.main.error
 
     @property
     def active(self) -> frozenset[str]:
@@ -98,7 +103,7 @@ class GestureManager:
 
     @property
     def worker_pid(self) -> int | None:
-        return self._supervisor.pid
+        return self._sensing.main.pid
 
     @property
     def dwell(self) -> float | None:
@@ -173,39 +178,34 @@ class GestureManager:
         nearest = nearest_name(name, self.names)
         return f"{name!r}, which the library lacks" + (f"; the nearest is {nearest!r}" if nearest else "")
 
+    def send_osc(self, target: str | None) -> None:
+        """Also sends the scene's events to "HOST:PORT", or with None, no longer."""
+        before, self._osc = self._osc, None if target is None else OscSender(target)
+        if before:
+            before.close()
+
     def ask(self, command: m.Command) -> Future[None]:
-        reply, request = Future[None](), m.Request(next(self._ids), command)
-        reply.set_running_or_notify_cancel()
-        if self.error is None:
-            self._replies[request.id] = reply
-            self._supervisor.ask(request)
-        else:
-            reply.set_exception(CaveError(self.error))
-        return reply
+        return self._sensing.main.ask(command)
 
     def poll(self, console: Console) -> Snapshot:
-        now, reports = time.monotonic(), self._supervisor.reports
-        for _ in range(len(reports)):
-            self._hear(reports.popleft(), now)
-        if now - self._heard_at > QUIET_SECONDS:
-            self._lose("the sensor has gone quiet", now)
-        seen = self._seen
+        now = time.monotonic()
+        for news in self._sensing.poll(now):
+            self._hear(news, now)
+        seen = self._sensing.seen
         if (pressed := self._dwell.see(now, None if self._lent else seen.pointer)) is not None:
             self._press("dwell", pressed)
-        events = (
-            *self._owed,
-            *(event for each in self._events for event in self._gate.let_through(each, self._controls)),
-        )
-        notices, self._events, self._owed, self._notices = tuple(self._notices), [], [], []
-        eye = self._viewpoint.at(now)
-        return Snapshot(
-            now, eye, seen.people, seen.operator, bool(self._pressed_by), events, seen.pointer, console, notices
-        )
+        passed = (event for each in self._events for event in self._gate.let_through(each, self._controls))
+        events, notices = (*self._owed, *passed), tuple(self._notices)
+        self._events, self._owed, self._notices = [], [], []
+        if self._osc:
+            for event in events:
+                self._osc.send(event)
+        eye, selecting = self._sensing.eye(now), bool(self._pressed_by)
+        return Snapshot(now, eye, seen.people, seen.operator, selecting, events, seen.pointer, console, notices)
 
     def close(self) -> None:
-        self._supervisor.close()
-        self._fail_replies("the cave was destroyed")
-        self.error = self.error or "the cave was destroyed"
+        self._sensing.close()
+        self.send_osc(None)
 
     def _press(self, by: str, pressed: bool) -> None:
         """The button is down while anything presses it."""
@@ -223,15 +223,13 @@ class GestureManager:
         self._controls = replace(self._controls, **changes)
         self.ask(m.SetControls(Controls() if self._lent else self._controls))
 
-    def _hear(self, report: m.Report, now: float) -> None:
-        match report:
-            case m.Seen(seen_at, people, operator):
-                self._seen, self._heard_at, self.started = report, now, True
-                if self._lost:
-                    self._lost = False
-                    self._events.append(status("sensor-found", now))
-                for head in (p.joints["head"] for p in people if p.id == operator and "head" in p.joints):
-                    self._viewpoint.see(seen_at, head)
+    def _hear(self, news: m.Report | GestureEvent, now: float) -> None:
+        self._press("wand", self._sensing.wand_down)
+        match news:
+            case GestureEvent(name=name):
+                if name == "sensor-lost":
+                    self._press("grab", False)
+                self._events.append(news)
             case m.Recognised(events, near_miss, scores):
                 for event in events:
                     if event.kind in ("select", "deselect"):
@@ -240,43 +238,17 @@ class GestureManager:
                         self._events.append(event)
                 self.near_miss, self.scores = near_miss, scores
                 if self._lent:  # without the grab's own select, which `_press` has passed on
-                    self._notices.append(replace(report, events=[each for each in events if each.kind != "select"]))
+                    self._notices.append(replace(news, events=[each for each in events if each.kind != "select"]))
             case m.News() if self._lent:
-                self._notices.append(report)
-            case m.Reply(number, error) if reply := self._replies.pop(number, None):
-                reply.set_result(None) if error is None else reply.set_exception(CaveError(error))
+                self._notices.append(news)
             case m.Trained(_, names, on_request):
                 if on_request or names != self.names:
                     self._events.append(status("library-changed", now))
                 self.names = names
-            case m.NoFrames(None):
-                self._seen, self._heard_at, self.started, self.finished = NOBODY, math.inf, True, True
-            case m.NoFrames(str(problem)):
-                self.started = True
-                self._lose(problem, now)
-            case m.Stopped(reason):
-                self._lose_worker(reason, now)
+            case m.Moved(warning):
+                log.warning("%s", warning)
+                self._events.append(status("sensor-moved", now))
+            case m.Stopped() | m.Failed():
+                self._events.append(status("operator-left", now))
                 self._control()
                 self._tell_button()
-            case m.Failed(error):
-                self.error = error
-                self._lose_worker(error, now)
-
-    def _lose(self, reason: str, now: float) -> None:
-        self._seen, self._heard_at = NOBODY, math.inf
-        self._press("grab", False)
-        if not self._lost or self.error:
-            log.warning("%s", reason)
-        if not self._lost:
-            self._lost = True
-            self._events.append(status("sensor-lost", now))
-
-    def _lose_worker(self, reason: str, now: float) -> None:
-        self._lose(reason, now)
-        self._fail_replies(reason)
-        self._events.append(status("operator-left", now))
-
-    def _fail_replies(self, reason: str) -> None:
-        replies, self._replies = self._replies, {}
-        for reply in replies.values():
-            reply.set_exception(CaveError(reason))

@@ -17,13 +17,14 @@ class _Version(msgspec.Struct, frozen=True):
     version: int
 
 
-class Calibration(_Version, frozen=True):
+class Calibration(msgspec.Struct, frozen=True):
     """`replaces` is the pose that the room file gave at the time, and `planes` are the floor and walls as then seen."""
 
     sensor: Pose
     replaces: Pose
     error_cm: float
     planes: tuple[Plane, ...]
+    version: int = VERSION
 
 
 def calibration_file(room_file: Path) -> Path:
@@ -45,8 +46,8 @@ def read_calibration(room_file: Path, written: Pose) -> Calibration | None:
     return calibration if calibration.replaces == written else None
 
 
-def save_calibration(room_file: Path, calibration: Calibration) -> Path:
-    file = calibration_file(room_file)
+def save_calibration(room_file: str, calibration: Calibration) -> Path:
+    file = calibration_file(Path(room_file))
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file) as output:

@@ -110,7 +110,7 @@ class Canvas:
 
     def actions(self, buttons: dict[str, Callable[[], object] | None], primary: str = "") -> None:
         """The row at the bottom of a page."""
-        shares = [len(label) + 6.0 for label in buttons]
-        row = theme.ACTIONS._replace(width=min(theme.ACTIONS.width, 0.062 * sum(shares)))
+        shares = [len(label) + 4.0 for label in buttons]
+        row = theme.ACTIONS._replace(width=min(theme.ACTIONS.width, 0.075 * sum(shares)))
         for (label, action), box in zip(buttons.items(), row.columns(*shares) if shares else (), strict=True):
             self.button(box, label, action, label == primary)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from ..library.catalogue import Catalogue, Playback, Review
+from ..room import Room
 from ..worker import messages as m
 from .canvas import Canvas
 from .mirror import Mirror
@@ -40,9 +41,9 @@ class Page:
 
 class Desk:
     def __init__(
-        self, tell: Callable[[m.Command], None], needs: Mapping[str, str], scene_uses: Callable[[str], bool]
+        self, room: Room, tell: Callable[[m.Command], None], needs: Mapping[str, str], scene_uses: Callable[[str], bool]
     ) -> None:
-        self.tell, self.needs, self.scene_uses = tell, needs, scene_uses
+        self.room, self.tell, self.needs, self.scene_uses = room, tell, needs, scene_uses
         self.pages: list[Page] = []
         self.stale = True  # the page must be drawn again
         self.time = 0.0

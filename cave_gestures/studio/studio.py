@@ -68,7 +68,7 @@ class Studio:
         if self._desk is not None:
             return
         self._hang()
-        self._desk = desk = Desk(self._manager.tell, self._needs, self._scene_uses)
+        self._desk = desk = Desk(self._layout, self._manager.tell, self._needs, self._scene_uses)
         self._picking, self._inviting, self._used_at = Picking(), False, None
         self._manager.lend(True)
         self._keyboard.divert(True)

@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from queue import SimpleQueue
 
 from ..errors import CaveError
+from ..sources import open_source
 from .messages import Failed, Message, Request, Settings, receive, send
+from .watching import relay_head
 
 FROZEN_SECONDS = 15
 SWITCH_SECONDS = 0.0003  # tracking gives up the GIL at each compiled call, and must soon get it back from training
@@ -55,10 +57,12 @@ def main() -> None:
     threading.Thread(target=_listen, args=(messages, requests), daemon=True).start()
     threading.Thread(target=_exit_if_frozen, daemon=True).start()
 
-    from .worker import Worker  # slow to import, so only once a dead parent would be noticed
-
     try:
-        Worker(settings, report).run(requests)
+        if settings.library is None:
+            relay_head(open_source(settings.source, settings.room), report)
+        from .worker import Worker  # slow to import, so only once a dead parent would be noticed
+
+        Worker(settings, settings.library, report).run(requests)
     except CaveError as error:
         report(Failed(str(error)))
     except Exception:

@@ -1,7 +1,6 @@
 """Everything that the worker does with its library, one job at a time, so that each sees the work of the last."""
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -33,7 +32,7 @@ class _GiveWay(Exception):
 
 
 class Librarian:
-    def __init__(self, library: str, pipeline: Pipeline, report: Callable[[m.Message], None]) -> None:
+    def __init__(self, library: str, pipeline: Pipeline, report: m.Reporter) -> None:
         self._pipeline, self._report = pipeline, report
         self._library = GestureLibrary.open(library)
         self._jobs = SimpleQueue[m.Request]()

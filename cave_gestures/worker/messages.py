@@ -8,7 +8,7 @@ import msgspec
 from ..errors import CaveError
 from ..events import Controls, GestureEvent, GestureType, Hand, NearMiss
 from ..frames import Person
-from ..geometry import Ray
+from ..geometry import Point, Pose, Ray
 from ..library.catalogue import Catalogue, Playback, Review
 from ..recording.capture import Phase
 from ..room import Room
@@ -20,11 +20,11 @@ class Message(msgspec.Struct, frozen=True, tag=True, tag_field="message"):
 
 
 class Settings(Message, frozen=True):
-    """The first thing that a worker reads."""
+    """The first thing that a worker reads. With no `library` it only passes on a tracker's head."""
 
     room: Room
     source: str
-    library: str
+    library: str | None
 
 
 class SetControls(Message, frozen=True):
@@ -42,6 +42,20 @@ class Steer(Message, frozen=True):
 class Perform(Message, frozen=True):
     name: str
     hand: Hand
+
+
+class MountSensor(Message, frozen=True):
+    """Moves the simulated sensor, and tells nobody."""
+
+    pose: Pose
+
+
+class Calibrate(Message, frozen=True):
+    touches: dict[str, Point]
+
+
+class SaveCalibration(Message, frozen=True):
+    pass
 
 
 class LibraryCommand(Message, frozen=True):
@@ -123,7 +137,7 @@ class Merge(Edit, frozen=True):
 
 Command = (
     SetControls | Select | Steer | Perform | RecordTake | CancelRecording | SaveAgain | Train | Browse | Inspect
-    | Export | Rename | Delete | Restore | Mirror | Merge | ChooseRecogniser
+    | Export | Rename | Delete | Restore | Mirror | Merge | ChooseRecogniser | MountSensor | Calibrate | SaveCalibration
 )  # fmt: skip
 
 
@@ -142,6 +156,7 @@ class Seen(Message, frozen=True):
     people: tuple[Person, ...]
     operator: int | None
     pointer: Ray | None = None
+    button: bool = False  # a wand's
 
 
 class Recognised(Message, frozen=True):
@@ -154,6 +169,18 @@ class Trained(Message, frozen=True):
     library: str
     names: tuple[str, ...]
     on_request: bool  # and not because a worker has started
+
+
+class Opening(Message, frozen=True):
+    """The source is about to be opened, which may hang."""
+
+
+class Moved(Message, frozen=True):
+    warning: str
+
+
+class Calibrated(Message, frozen=True):
+    room: Room
 
 
 class NoFrames(Message, frozen=True):
@@ -211,14 +238,23 @@ class Reviewed(News, frozen=True):
     review: Review
 
 
+class Solved(News, frozen=True):
+    error_cm: float
+    worst: str
+    moved_cm: float
+    turned_degrees: float
+    on_floor: bool
+
+
 class Told(News, frozen=True):
     text: str
     problem: bool = False
 
 
 # These reach the studio in a snapshot.
-Notice = Recognised | Capturing | Stored | Unsaved | Working | Listed | Shown | Reviewed | Told
-Report = Reply | Seen | Trained | NoFrames | Failed | Stopped | Notice
+Notice = Recognised | Capturing | Stored | Unsaved | Working | Listed | Shown | Reviewed | Solved | Told
+Report = Reply | Seen | Trained | Opening | Moved | Calibrated | NoFrames | Failed | Stopped | Notice
+Reporter = Callable[[Message], None]
 
 
 def answer(request: Request, work: Callable[[], None]) -> Reply:

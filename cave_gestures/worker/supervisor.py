@@ -17,6 +17,7 @@ from . import messages as m
 
 STARTING_SECONDS = 300.0  # the first start compiles
 SILENT_SECONDS, TICK_SECONDS = 5.0, 0.1
+OPENING_SECONDS = 12.0
 HEALTHY_SECONDS = 20.0
 MOST_ERRORS = 3  # in a row; a native crash or hang is the sensor's doing, and is retried without end
 LONGEST_DELAY = 8.0
@@ -104,6 +105,10 @@ class Supervisor:
         for report in m.receive(pipe, m.Report):
             if isinstance(report, m.Seen | m.NoFrames):
                 self._patience = SILENT_SECONDS
+            elif isinstance(report, m.Opening):
+                self._patience = OPENING_SECONDS
+            elif isinstance(report, m.Calibrated):
+                self._settings = replace(self._settings, room=report.room)
             elif isinstance(report, m.Trained):
                 self._settings = replace(self._settings, library=report.library)
             elif isinstance(report, m.Failed):

@@ -2,12 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from queue import SimpleQueue
 
-from ..errors import CaveError, SensorUnavailable
+from ..errors import CaveError
 from ..frames import TRACKER_NAME, Frame
 from ..pipeline import Pipeline, Sighting
 from ..room import Room
@@ -16,19 +15,20 @@ from ..sources.simulator.actor import Steering
 from ..sources.simulator.simulator import Simulator
 from ..tracking.pointing import Pointing
 from . import messages as m
+from .calibrator import Calibrator
 from .librarian import Librarian
+from .watching import watch
 
 MOST_QUEUED = 15  # sightings waiting for recognition; with more, the oldest are skipped
-BEAT_SECONDS = 0.5
-RETRY_BEATS = 3
 
 
 class Worker:
-    def __init__(self, settings: m.Settings, report: Callable[[m.Message], None]) -> None:
+    def __init__(self, settings: m.Settings, library: str, report: m.Reporter) -> None:
         self._report = report
         self._source = open_source(settings.source, settings.room)
         self._pipeline = Pipeline(room=settings.room)
-        self._librarian = Librarian(settings.library, self._pipeline, report)
+        self._librarian = Librarian(library, self._pipeline, report)
+        self._calibrator = Calibrator(settings.room, self._pipeline, report)
         self._pointing = Pointing()
         self._sightings = SimpleQueue[Sighting]()
 
@@ -39,16 +39,7 @@ class Worker:
         threading.Thread(target=self._serve, args=(requests,), daemon=True).start()
         threading.Thread(target=self._recognise, daemon=True).start()
         threading.Thread(target=self._librarian.run, daemon=True).start()
-        while True:
-            try:
-                for frame in self._source.frames():
-                    self._track(frame)
-            except SensorUnavailable as error:
-                for _ in range(RETRY_BEATS):
-                    self._idle(str(error))
-            else:
-                while True:
-                    self._idle(None)
+        watch(self._source, self._track, self._idle, self._report)
 
     def _warm_up(self) -> None:
         """Compiles or loads everything now, and not in the middle of the first gesture."""
@@ -62,23 +53,18 @@ class Worker:
 
     def _track(self, frame: Frame) -> None:
         sighting = self._pipeline.track(frame)
-        operator = sighting.operator
+        operator, pointer = sighting.operator, self._pointing.see(sighting.time, sighting.operator)
         self._report(
-            m.Seen(
-                sighting.time,
-                sighting.people,
-                operator.id if operator else None,
-                self._pointing.see(sighting.time, operator),
-            )
+            m.Seen(frame.time, sighting.people, operator.id if operator else None, pointer, bool(frame.button))
         )
         self._sightings.put(sighting)
         self._librarian.see(frame.time, operator, TRACKER_NAME if frame.people is None else "")
+        if frame.camera and frame.camera.pose is None:
+            self._calibrator.see(frame.time)
 
-    def _idle(self, problem: str | None) -> None:
-        self._report(m.NoFrames(problem))
+    def _idle(self) -> None:
         self._sightings.put(self._pipeline.track(Frame(time.monotonic())))
         self._librarian.see(time.monotonic(), None, "")
-        time.sleep(BEAT_SECONDS)
 
     def _recognise(self) -> None:
         told = m.Recognised([], None, {})
@@ -107,6 +93,12 @@ class Worker:
                 self._pipeline.controls = controls
             case m.Select(pressed), _:
                 self._pipeline.selecting = pressed
+            case m.Calibrate(touches), _:
+                self._calibrator.solve(touches)
+            case m.SaveCalibration(), _:
+                self._calibrator.save()
+            case m.MountSensor(pose), Simulator() as simulator:
+                simulator.mount(pose)
             case m.Steer(steering), Simulator(actor=actor):
                 actor.steer(steering)
             case m.Perform(name, hand), Simulator(actor=actor):

@@ -114,7 +114,7 @@ def test_gestures_and_takes_are_renamed_mirrored_deleted_restored_and_shared(bas
     visitor.click("Deleted", "ründ")
     until(lambda: "ründ" in gestures.names)
 
-    visitor.press("escape", "escape")
+    visitor.press("escape")
     visitor.click("Share", "Export this library")
     visitor.read("Exported as")
     (file,) = (home / "documents" / "cave-gestures").iterdir()

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...events import Hand
 from ...geometry import Point, as_point, rotation
-from .body import Stance
+from .body import Build, Stance, figure
 from .fingers import SHAPES, blend
 from .gestures import NAMES, Performance, Style, perform
 
@@ -17,6 +17,7 @@ STRIDE = 1.2
 RANGE = (0.7, 0.45)  # from home, so that the sensor keeps them in view
 RESTING = Stance.left_hand, Stance.right_hand
 SHOWING, RESHAPING = (0.12, 0.36, 0.05), 0.2  # where a shape is held up, and the seconds that it takes to form
+SHOULDER, TOUCHING = as_point(figure(Build(), Stance()).joints["right_shoulder"]), (0.3, 0.3)
 WOBBLE = 0.05  # between one performance and the next
 IDLE_SECONDS, PAUSE_SECONDS = 6.0, 0.5
 
@@ -25,7 +26,7 @@ class Steering(msgspec.Struct, frozen=True):
     """`walk` is right and forward and `turn` is leftward, from -1 to 1. Hands are placed as in a `Stance`.
 
     `shape` is for both hands, and raises the right one if nothing else does. Somebody who `waits`
-    does nothing of their own accord.
+    does nothing of their own accord. They go to a place in the room to `touch` it, and then keep a hand on it.
     """
 
     walk: tuple[float, float] = (0.0, 0.0)
@@ -34,6 +35,7 @@ class Steering(msgspec.Struct, frozen=True):
     right: Point | None = None
     shape: str | None = None
     waits: bool = False
+    touch: Point | None = None
 
 
 class Actor:
@@ -86,17 +88,26 @@ class Actor:
         velocity = WALKING * rotation(self._heading)[:2, :2] @ self._steering.walk
         if alone:  # strolls from side to side, which shows off the head tracking
             velocity = self._home + np.sin(self._clock * np.array([0.5, 0.31])) * (0.4, 0.12) - self._place
+        if touch := self._steering.touch:
+            wanted = touch[:2] - rotation(self._heading)[:2, :2] @ np.add(SHOULDER[:2], TOUCHING)
+            velocity = np.clip(4 * (wanted - self._place), -WALKING, WALKING)
         self._heading += TURNING * self._steering.turn * seconds
         self._place = np.clip(self._place + velocity * seconds, self._home - RANGE, self._home + RANGE)
         self._walked += math.hypot(*velocity) * seconds
         self._pace += (min(math.hypot(*velocity) / WALKING, 1) - self._pace) * min(6 * seconds, 1)
+
+    def _touching(self) -> Point | None:
+        if self._steering.touch is None:
+            return None
+        reach = np.subtract(self._steering.touch, (*self._place, 0)) @ rotation(self._heading) - SHOULDER
+        return as_point(reach) if math.dist(reach[:2], TOUCHING) < 0.1 else None
 
     def _hands(self, seconds: float) -> tuple[Point, Point]:
         steering, performance, at = self._steering, self._performance, self._clock - self._began
         if performance and at <= performance.seconds and not (steering.left or steering.right):
             self._reached[:] = performance.left.at(at), performance.right.at(at)
         else:
-            targets = steering.left, steering.right or (SHOWING if steering.shape else None)
+            targets = steering.left, steering.right or self._touching() or (SHOWING if steering.shape else None)
             for hand, target, rest in zip(self._reached, targets, RESTING, strict=True):
                 hand += ((target or rest) - hand) * (1 - math.exp(-seconds * (REACHING if target else REACHING / 3)))
         return as_point(self._reached[0]), as_point(self._reached[1])

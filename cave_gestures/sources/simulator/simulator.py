@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from ...frames import Frame
-from ...geometry import Array
+from ...geometry import Array, Pose
 from ...room import Room
 from ..source import wait_until
 from .actor import Actor
@@ -29,8 +29,12 @@ class Simulator:
     def __init__(self, room: Room, build: Build | None = None, real_time: bool = True, seed: int = 0) -> None:
         self.actor = Actor(room.eye[:2], heading=0.0)
         self.build = build or Build()
-        self._camera = DepthCamera(room.sensor, _surroundings(room))
+        self._surroundings = _surroundings(room)
+        self.mount(room.sensor)
         self._real_time, self._rng = real_time, np.random.default_rng(seed)
+
+    def mount(self, pose: Pose) -> None:
+        self._camera = DepthCamera(pose, self._surroundings)
 
     def photograph(self, moment: float, stance: Stance | None) -> Frame:
         """With no stance, the empty room."""

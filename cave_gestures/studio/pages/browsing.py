@@ -6,6 +6,7 @@ from ...worker import messages as m
 from .gesture import GesturePage
 from .message import MessagePage
 from .recognisers import RecogniserPage
+from .sharing import SharingPage
 from .tiles import Actions, Tile, TilePage, counted, gesture_tile
 from .trying import PracticePage
 
@@ -21,14 +22,12 @@ class LibraryPage(TilePage):
 
     def actions(self) -> Actions:
         desk, problems = self.desk, self.desk.catalogue.problems
-        actions: Actions = (
+        pages = (
             {}
             if desk.catalogue.locked
-            else {
-                "Deleted": lambda: desk.push(DeletedPage(desk)),
-                "Recognisers": lambda: desk.push(RecogniserPage(desk)),
-            }
+            else {"Deleted": DeletedPage, "Share": SharingPage, "Recognisers": RecogniserPage}
         )
+        actions: Actions = {label: partial(desk.push, page(desk)) for label, page in pages.items()}
         if problems:
             page = MessagePage(desk, "Files left out", "\n".join(problems), {}, "OK")
             actions[counted(len(problems), "problem")] = partial(desk.push, page)

@@ -7,8 +7,8 @@ from .. import theme
 from ..canvas import Canvas
 from ..desk import Desk, Page
 from .browsing import LibraryPage, PracticeChoice
+from .calibrating import calibration_page
 from .recording import BackgroundPage
-from .sharing import SharingPage
 from .teaching import NeededPage, NewGesturePage
 from .tiles import Tile, TilePage, counted
 from .trying import TryPage
@@ -50,5 +50,5 @@ class HomePage(TilePage):
             Tile("Practise", opens(PracticeChoice, names), "Follow a ghost hand"),
             Tile("Library", opens(LibraryPage), counted(len(names), "gesture")),
             Tile("Background", opens(BackgroundPage, free), "Movement that means nothing"),
-            Tile("Share", opens(SharingPage, free), "Export or merge a library"),
+            Tile("Calibrate", opens(calibration_page, free), "Find where the sensor is"),
         ]

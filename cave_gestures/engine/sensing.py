@@ -1,0 +1,83 @@
+"""Joins the worker that sees the hands with the one, if any, that follows the head."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ..errors import SourceError
+from ..events import GestureEvent
+from ..frames import Person
+from ..geometry import Point
+from ..room import Room
+from ..sources import check_source
+from ..sources.choice import NETWORK_SOURCES, kind_of, parts_of
+from ..worker import messages as m
+from .link import Link
+from .viewpoint import Viewpoint
+
+FRESH_SECONDS = 0.3  # after that, the head that the main source sees takes over
+UNSEEN_WEARER = 0  # the id of somebody of whom only the head tracker knows
+
+
+class Sensing:
+    """The head tracker has a process of its own, so that it goes on while the depth sensor restarts."""
+
+    def __init__(self, room: Room, source: str, library: str) -> None:
+        hands, *head = parts = parts_of(source)
+        for part in parts:
+            check_source(part)
+        if head and kind_of(head[0]) not in NETWORK_SOURCES:
+            raise SourceError(
+                f"the head's source, after the +, is one of {', '.join(NETWORK_SOURCES)}, not {head[0]!r}"
+            )
+        self.main = Link(m.Settings(room, hands, library), "sensor")
+        self._head = Link(m.Settings(room, head[0], None), "head-tracker") if head else None
+        self._viewpoint = Viewpoint(room.eye)
+        self._wearer: Person | None = None
+        self._worn_at = 0.0
+
+    @property
+    def wand_down(self) -> bool:
+        return self.main.seen.button or (self._head is not None and self._head.seen.button)
+
+    def poll(self, now: float) -> Iterator[m.Report | GestureEvent]:
+        for news in self._head.poll(now) if self._head else ():
+            if isinstance(news, m.Seen) and (wearer := _with_head(news)):
+                self._wearer, self._worn_at = wearer, news.time
+                self._viewpoint.see(news.time, wearer.joints["head"])
+            if isinstance(news, m.Seen | GestureEvent):
+                yield news
+        if now - self._worn_at > FRESH_SECONDS:
+            self._wearer = None
+        for news in self.main.poll(now):
+            if isinstance(news, m.Seen) and not self._wearer and (operator := _with_head(news)):
+                self._viewpoint.see(news.time, operator.joints["head"])
+            yield news
+
+    def eye(self, now: float) -> Point:
+        return self._viewpoint.at(now)
+
+    @property
+    def seen(self) -> m.Seen:
+        """With the head tracker's head on the operator."""
+        seen, wearer = self.main.seen, self._wearer
+        if wearer is None:
+            return seen
+        head = {"head": wearer.joints["head"]}
+        if seen.operator is None:
+            return replace(
+                seen, people=(*seen.people, Person(UNSEEN_WEARER, head, wearer.head_hpr)), operator=UNSEEN_WEARER
+            )
+        people = (
+            replace(each, joints=each.joints | head, head_hpr=wearer.head_hpr) if each.id == seen.operator else each
+            for each in seen.people
+        )
+        return replace(seen, people=tuple(people))
+
+    def close(self) -> None:
+        for link in filter(None, (self.main, self._head)):
+            link.close()
+
+
+def _with_head(seen: m.Seen) -> Person | None:
+    return next((each for each in seen.people if each.id == seen.operator and "head" in each.joints), None)

@@ -1,0 +1,100 @@
+"""Guides somebody round the room's marks, and offers the pose that their touches give."""
+
+from functools import partial
+
+from ...calibration.solving import check_marks
+from ...calibration.touching import Touch
+from ...errors import CalibrationError
+from ...geometry import Point
+from ...worker import messages as m
+from .. import shapes, theme
+from ..canvas import Bar, Canvas
+from ..desk import Desk, Page
+from .message import MessagePage, problem_page
+
+WALKING_SECONDS = 3.0  # before a touch can count, so that the arm that pressed the button is not taken for one
+
+
+def calibration_page(desk: Desk) -> Page:
+    try:
+        check_marks(desk.room.marks)
+    except CalibrationError as error:
+        return problem_page(desk, str(error))
+    words = (
+        f"Go to each of the {len(desk.room.marks)} marks in turn, face the sensor, and rest your palm on it with the"
+        " arm held out. Nothing changes until you save."
+    )
+    return MessagePage(desk, "Calibrate the sensor", words, {"Start": partial(_start, desk)}, "Not now")
+
+
+def _start(desk: Desk) -> None:
+    desk.push(TouchPage(desk))
+
+
+class TouchPage(Page):
+    takes_arm = False
+    hint = "The plan shows the room from above, with the front wall at the top."
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._touches: dict[str, Point] = {}
+        self._touch, self._began = Touch(self._touches.values()), desk.time
+
+    @property
+    def _mark(self) -> str | None:
+        return next((name for name in self.desk.room.marks if name not in self._touches), None)
+
+    def draw(self, canvas: Canvas) -> None:
+        count = len(self.desk.room.marks)
+        self.title = f"Mark {min(len(self._touches) + 1, count)} of {count}"
+        plan, side = theme.PAGE.columns(1.3, 1.4)
+        canvas.box(plan, theme.WELL)
+        self._draw_plan(canvas, plan.inset(0.07))
+        name, words, bar = side.rows(0.5, 0.4, 0.06)
+        canvas.text(name, self._mark or "Solving…", 0.17, theme.GOLD, centred=True)
+        canvas.text(words, "Rest your palm on it, and keep still." if self._mark else "", centred=True)
+        self._bar = Bar(canvas, bar)
+
+    def _draw_plan(self, canvas: Canvas, box: theme.Box) -> None:
+        room = self.desk.room
+        walls = [
+            [complex(x, y) for x, y, _ in (*screen.corners, screen.lower_left)] for screen in room.screens.values()
+        ]
+        marks = {name: complex(x, y) for name, (x, y, _) in room.marks.items()}
+        sensor = complex(*room.sensor.position[:2])
+        reach = max(max(abs(at.real), abs(at.imag)) for at in (*sum(walls, []), *marks.values(), sensor))  # noqa: RUF017
+        self._scale = scale = min(box.width, box.height) / 2 / reach
+        canvas.shape([shapes.ribbon([scale * at for at in wall], 0.014) for wall in walls], theme.FAINT, *box.middle)
+        canvas.shape([shapes.rounded(0.11, 0.04) + scale * sensor + complex(-0.055, 0.02)], theme.GHOST, *box.middle)
+        for name, at in marks.items():
+            colour = theme.GOOD if name in self._touches else theme.GOLD if name == self._mark else theme.QUIET
+            canvas.shape([shapes.disc(scale * at, 0.04 if name == self._mark else 0.022)], colour, *box.middle)
+        self._walker = canvas.shape([], theme.TEXT, *box.middle)
+
+    def update(self, moved: bool) -> None:
+        desk, operator = self.desk, self.desk.mirror.operator
+        if not moved or (mark := self._mark) is None:
+            return
+        head = operator.joints.get("head") if operator else None
+        shapes.fill(self._walker.node(), [shapes.ring(0.04, 0.012) + self._scale * complex(*head[:2])] if head else [])
+        self._touch.see(desk.time, operator if desk.time - self._began > WALKING_SECONDS else None)
+        self._bar.show(self._touch.held)
+        if self._touch.place:
+            self._touches[mark], desk.stale = self._touch.place, True
+            self._touch, self._began = Touch(self._touches.values()), desk.time - WALKING_SECONDS / 2
+            if self._mark is None:
+                desk.tell(m.Calibrate(self._touches))
+
+    def hear(self, notice: m.Notice) -> None:
+        desk, again = self.desk, partial(_start, self.desk)
+        match notice:
+            case m.Told(text, problem=True):
+                desk.swap(problem_page(desk, text, {"Try again": again}))
+            case m.Solved(error_cm, worst, moved_cm, turned, on_floor):
+                words = (
+                    f"A mark left out is missed by {error_cm:.1f} cm on average, and “{worst}” by most.\n"
+                    f"The sensor is {moved_cm:.0f} cm and {turned:.1f}° from where it was thought to be."
+                    + ("" if on_floor else "\nIt sees no floor, so the marks alone were used.")
+                )
+                choices = {"Save": partial(desk.tell, m.SaveCalibration()), "Try again": again}
+                desk.swap(MessagePage(desk, "Calibration", words, dict(choices), "Discard"))

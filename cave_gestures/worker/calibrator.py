@@ -1,0 +1,65 @@
+"""The worker's part in calibration: it knows the planes, solves for the pose, and notices a sensor that has moved."""
+
+import math
+from collections import deque
+
+import numpy as np
+from msgspec.structs import replace
+
+from ..calibration.planes import displacement, steady_planes
+from ..calibration.solving import solve
+from ..errors import CalibrationError
+from ..geometry import Array, Point, angle_between
+from ..pipeline import Pipeline
+from ..room import Room
+from ..room.calibration import Calibration, save_calibration
+from . import messages as m
+
+SURVEYS, SURVEY_SECONDS = 7, 1.05  # the tracker looks for planes once a second
+SURVEYS_TO_CHECK = 3
+
+
+class Calibrator:
+    def __init__(self, room: Room, pipeline: Pipeline, report: m.Reporter) -> None:
+        self._room, self._pipeline, self._report = room, pipeline, report
+        self._surveys = deque[Array](maxlen=SURVEYS)
+        self._surveyed_at = -math.inf
+        self._found: Calibration | None = None
+
+    def see(self, time: float) -> None:
+        """After each depth image that the room's own sensor gave."""
+        if time - self._surveyed_at < SURVEY_SECONDS or (tracker := self._pipeline.tracker) is None:
+            return
+        if time - self._surveyed_at > 2 * SURVEY_SECONDS:  # it may have been moved while it was unplugged
+            self._surveys.clear()
+        self._surveyed_at = time
+        self._surveys.append(tracker.planes)
+        if (known := self._room.calibration) and len(self._surveys) == SURVEYS_TO_CHECK:  # noqa: SIM102
+            if moved := displacement(np.reshape(known.planes, (-1, 4)), self._planes(), known.sensor):
+                self._report(m.Moved(f"the sensor has moved since it was calibrated: {moved}; calibrate it again"))
+
+    def solve(self, touches: dict[str, Point]) -> None:
+        """`touches` are in room coordinates as they are now, before calibration."""
+        if not self._surveys:
+            raise CalibrationError("only a depth sensor can be calibrated; a tracker's axes and origin are in its name")
+        room, before, planes = self._room, self._pipeline.sensor, self._planes()
+        seen = {name: np.subtract(at, before.position) @ before.axes for name, at in touches.items()}
+        found = solve(seen, room.marks, planes, before)
+        written = room.calibration.replaces if room.calibration else room.sensor
+        self._found = Calibration(found.pose, written, 100 * found.error, tuple(map(tuple, planes.tolist())))
+        moved = 100 * math.dist(before.position, found.pose.position)
+        self._report(
+            m.Solved(self._found.error_cm, found.worst, moved, angle_between(before, found.pose), found.on_floor)
+        )
+
+    def save(self) -> None:
+        if self._found is None:
+            raise CalibrationError("there is no calibration to save")
+        file = save_calibration(self._room.file, self._found)
+        self._room = replace(self._room, sensor=self._found.sensor, calibration=self._found)
+        self._pipeline.sensor = self._room.sensor
+        self._report(m.Calibrated(self._room))
+        self._report(m.Told(f"Saved in {file.name}."))
+
+    def _planes(self) -> Array:
+        return steady_planes(list(self._surveys))
