@@ -4,17 +4,17 @@ import colorsys
 import math
 from typing import Any
 
+from cave_gestures.scenes.scenery import GOLD, night
 from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, lines, turned
 from direct.interval.IntervalGlobal import Func, Interval, Parallel, Sequence, Wait
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import AmbientLight, DirectionalLight, TextNode, TransparencyAttrib
+from panda3d.core import TextNode, TransparencyAttrib
 
 import cave_gestures
 from cave_gestures import GestureEvent
 
 EXHIBITS, RADIUS = 12, 4.4
 SHAPES = [(GEM, 8), (RING, 14), (CRYSTAL, 6), (BALL, 10)]
-NIGHT, GOLD = (0.03, 0.045, 0.1), (1, 0.82, 0.3, 1)
 
 
 class Demo(ShowBase):
@@ -23,33 +23,12 @@ class Demo(ShowBase):
         self.cave = cave_gestures.init(self)
         self.heading, self.hue, self.shape = 0.0, 0.0, 0
         self.playing: dict[str, Interval] = {}
-        self.build_hall()
+        night(self)
         self.build_exhibits()
         self.build_feedback()
 
         self.accept("gesture", self.react)
         self.accept("escape", self.userExit)
-
-    def build_hall(self) -> None:
-        self.set_background_color(*NIGHT)
-        ambient, sun = AmbientLight("ambient"), DirectionalLight("sun")
-        ambient.set_color((0.42, 0.44, 0.55, 1))
-        sun.set_color((0.85, 0.8, 0.7, 1))
-        sun.set_direction((0.45, 0.6, -0.65))
-        for light in (ambient, sun):
-            self.render.set_light(self.render.attach_new_node(light))
-        # The floor fades with distance from the room. Fog would not do: each wall's camera measures it differently.
-        for radius in range(1, 19):
-            corners = [(-radius, -radius), (radius, -radius), (radius, radius), (-radius, radius), (-radius, -radius)]
-            spokes = [
-                [(n, side * (radius - 1), 0), (n, side * radius, 0)]
-                for n in range(1 - radius, radius)
-                for side in (-1, 1)
-            ]
-            strips = [[(x, y, 0) for x, y in corners], *spokes, *([(y, x, 0) for x, y, _ in spoke] for spoke in spokes)]
-            glow = 0.82**radius
-            colour = (NIGHT[0] + 0.2 * glow, NIGHT[1] + 0.6 * glow, NIGHT[2] + 0.85 * glow, 1)
-            lines(strips, 1, colour).reparent_to(self.render)
 
     def build_exhibits(self) -> None:
         self.ring: Any = self.render.attach_new_node("ring")

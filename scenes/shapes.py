@@ -1,5 +1,6 @@
 """Flat-shaded shapes made in code, so that the scenes need no model files and no shaders."""
 
+import colorsys
 import math
 from collections.abc import Sequence
 from itertools import pairwise
@@ -15,9 +16,11 @@ from panda3d.core import (
     LineSegs,
     LVector3,
     NodePath,
+    TextNode,
 )
 
 Colour = tuple[float, float, float, float]
+Point = tuple[float, float, float]
 Profile = Sequence[tuple[float, float]]  # radius and height, from the bottom up
 
 GEM: Profile = [(0, -1), (0.85, 0.25), (0.55, 0.65), (0, 0.65)]
@@ -46,7 +49,36 @@ def turned(profile: Profile, sides: int) -> "NodePath[Any]":
     return NodePath(node)
 
 
-def lines(strips: Sequence[Sequence[tuple[float, float, float]]], thickness: float, colour: Colour) -> "NodePath[Any]":
+def solid(
+    parent: "NodePath[Any]", profile: Profile, sides: int, colour: Colour, at: Point = (0, 0, 0), size: float = 1
+) -> "NodePath[Any]":
+    """A turned solid, coloured and in its place."""
+    node = turned(profile, sides)
+    node.reparent_to(parent)
+    node.set_color(colour)
+    node.set_pos(*at)
+    node.set_scale(size)
+    return node
+
+
+def hue(turns: float, saturation: float = 0.65, value: float = 1) -> Colour:
+    return (*colorsys.hsv_to_rgb(turns % 1, saturation, value), 1)
+
+
+def label(parent: "NodePath[Any]", text: str, at: Point, size: float, colour: Colour = (1, 1, 1, 1)) -> "NodePath[Any]":
+    """It faces -Y. Change it with `.node().set_text()`."""
+    words = TextNode("label")
+    words.set_align(TextNode.A_center)
+    words.set_text_color(colour)
+    words.set_text(text)
+    node = parent.attach_new_node(words)
+    node.set_pos_hpr_scale(at, (0, 0, 0), (size, size, size))
+    node.set_light_off()
+    node.set_shader_off()
+    return node
+
+
+def lines(strips: Sequence[Sequence[Point]], thickness: float, colour: Colour) -> "NodePath[Any]":
     segments = LineSegs()
     segments.set_thickness(thickness)
     segments.set_color(colour)
@@ -56,4 +88,5 @@ def lines(strips: Sequence[Sequence[tuple[float, float, float]]], thickness: flo
             segments.draw_to(*point)
     drawn = NodePath(segments.create())
     drawn.set_light_off()
+    drawn.set_shader_off()
     return drawn

@@ -1,0 +1,10 @@
+"""Ready-made ways to handle a scene and move through it. Each depends on the snapshots alone."""
+
+from .each_frame import EachFrame
+from .fly import Fly
+from .grab import Grab
+from .scale_and_turn import ScaleAndTurn
+from .select import Select
+from .teleport import Teleport
+
+__all__ = ["EachFrame", "Fly", "Grab", "ScaleAndTurn", "Select", "Teleport"]
