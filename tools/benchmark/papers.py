@@ -128,8 +128,10 @@ def grid(data: Path) -> None:
     folds, seconds = plan(paths, Protocol("k-fold", divisions=1)).folds, []
     for jobs in (1, 2):
         search(runner := Runner(paths, jobs), contender, options[:4], folds)
-        seconds.append((found := search(runner, contender, options, folds)).seconds)
-        print(f"{jobs}: {found.fits} fits in {found.seconds:.1f} s, {found.busy_seconds:.1f} s busy: {found.settings}")
+        began, found = time.process_time(), search(runner, contender, options, folds)
+        busy = time.process_time() - began + found.busy_seconds * (jobs > 1)
+        seconds.append(found.seconds)
+        print(f"jobs={jobs}: {found.fits} fits in {found.seconds:.1f} s, with {busy:.1f} s of processor time in all")
     print(f"speed-up {seconds[0] / seconds[1]:.2f}")
 
 
