@@ -18,6 +18,11 @@ STATUS = ("operator-entered", "operator-left", "sensor-lost", "sensor-found", "l
 PATIENCE = 240  # seconds; only a hang takes this long, even with everything still to compile
 
 
+def alive(pid):
+    state = subprocess.run(["ps", "-o", "state=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
+    return state[:1] not in ("", "Z")
+
+
 def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 

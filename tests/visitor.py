@@ -27,8 +27,8 @@ class Visitor:
         began = self.cave.snapshot.time
         self.until(lambda: self.cave.snapshot.time - began >= seconds)
 
-    def hold(self, left=None, right=None):
-        self.cave.gestures.ask(Steer(Steering(left=left, right=right, waits=True)))
+    def hold(self, left=None, right=None, shape=None):
+        self.cave.gestures.ask(Steer(Steering(left=left, right=right, shape=shape, waits=True)))
 
     def rest(self):
         self.hold()

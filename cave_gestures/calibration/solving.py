@@ -1,18 +1,21 @@
-"""The pose that puts the touches on their marks and the floor at height 0."""
+"""The pose that puts the touches on their marks, the floor at height 0, and any screens in view in their places."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import CalibrationError
 from ..geometry import UP, Array, Point, Pose, as_point
+from ..room import Room, Screen
 from .planes import floor_of
 
 FEWEST_MARKS = 4  # three to fit, and one to test
 NARROWEST = 0.12  # metres by which the marks must stand off their best line
-FLOOR_WEIGHT = 1e4  # a whole floor is measured far better than a hand
+PLANE_WEIGHT = 1e3  # a whole floor or screen is measured far better than a hand
+# A plane that the marks alone put this close to a screen is that screen.
+SCREEN_ALIGNED, SCREEN_NEAR = math.cos(math.radians(3)), 0.08
 WORST_ERROR = 0.15
 
 
@@ -39,40 +42,62 @@ def _breadth(points: Array) -> float:
     return float(np.linalg.svd(points - points.mean(axis=0), compute_uv=False)[1] / math.sqrt(len(points)))
 
 
-def _fit(touches: Array, marks: Array, floor: Array | None, handedness: int = 1) -> tuple[Array, Array]:
+class _Surface(NamedTuple):
+    """One plane, as the sensor sees it and as it lies in the room."""
+
+    seen: Array
+    normal: Array
+    point: Array
+
+
+def _fit(touches: Array, marks: Array, surfaces: list[_Surface], handedness: int = 1) -> tuple[Array, Array]:
     """The sensor's axes and position, by Kabsch's method. A `handedness` of -1 asks for a reflection."""
     pairs = (marks - marks.mean(axis=0)).T @ (touches - touches.mean(axis=0))
-    left, _, right = np.linalg.svd(pairs if floor is None else pairs + FLOOR_WEIGHT * np.outer(UP, floor[:3]))
+    left, _, right = np.linalg.svd(
+        pairs + sum(PLANE_WEIGHT * np.outer(each.normal, each.seen[:3]) for each in surfaces)
+    )
     axes = left * (1, 1, handedness * np.linalg.det(left @ right)) @ right
-    position = marks.mean(axis=0) - axes @ touches.mean(axis=0)
-    if floor is not None:
-        position[2] = floor[3]
-    return axes, position
+    weights, pull = len(marks) * np.eye(3), (marks - touches @ axes.T).sum(axis=0)
+    for seen, normal, point in surfaces:
+        weights += PLANE_WEIGHT * np.outer(normal, normal)
+        pull += PLANE_WEIGHT * normal * (seen[3] + normal @ point)
+    return axes, np.linalg.solve(weights, pull)
 
 
 def _misses(touches: Array, marks: Array, axes: Array, position: Array) -> Array:
     return np.asarray(np.linalg.norm(touches @ axes.T + position - marks, axis=-1))
 
 
-def solve(touched: Mapping[str, Array], measured: Mapping[str, Point], planes: Array, roughly: Pose) -> Solution:
+def _screens_in_view(screens: Iterable[Screen], planes: Array, axes: Array, position: Array) -> list[_Surface]:
+    return [
+        _Surface(plane, screen.inward, np.array(screen.lower_left))
+        for screen in screens
+        for plane in planes
+        if abs(screen.inward[2]) < 0.5 and axes @ plane[:3] @ screen.inward > SCREEN_ALIGNED
+        if abs((position - screen.lower_left) @ screen.inward - plane[3]) < SCREEN_NEAR
+    ]
+
+
+def solve(touched: Mapping[str, Array], room: Room, planes: Array, roughly: Pose) -> Solution:
     """`touched` and `planes` are in the sensor's frame."""
-    check_marks(measured)
-    touches, marks, floor = (
-        np.array([touched[name] for name in measured]),
-        np.array(list(measured.values())),
-        floor_of(planes, roughly),
-    )
+    check_marks(room.marks)
+    touches, marks = np.array([touched[name] for name in room.marks]), np.array(list(room.marks.values()))
     if _breadth(touches) < NARROWEST / 2:
         raise CalibrationError("the touches lie in one line, and the marks do not; touch each mark in turn")
-    axes, position = _fit(touches, marks, floor)
-    straight, reflected = (_misses(touches, marks, *_fit(touches, marks, floor, way)).mean() for way in (1, -1))
+    floor = floor_of(planes, roughly)
+    surfaces = [] if floor is None else [_Surface(floor, UP, np.zeros(3))]
+    axes, position = _fit(touches, marks, surfaces)
+    straight, reflected = (_misses(touches, marks, *_fit(touches, marks, surfaces, way)).mean() for way in (1, -1))
     if axes[2] @ roughly.axes[2] < 0 or (straight > WORST_ERROR / 2 and straight > 2 * reflected):
         raise CalibrationError("only a mirror image fits; check that X runs to the right as you face the front wall")
-    others = ~np.eye(len(marks), dtype=bool)
+
+    surfaces += _screens_in_view(room.screens.values(), planes, axes, position)
     errors = [
-        float(_misses(touches[n], marks[n], *_fit(touches[rest], marks[rest], floor))) for n, rest in enumerate(others)
+        float(_misses(touches[n], marks[n], *_fit(touches[others], marks[others], surfaces)))
+        for n, others in enumerate(~np.eye(len(marks), dtype=bool))
     ]
-    error, worst = float(np.mean(errors)), list(measured)[int(np.argmax(errors))]
+    error, worst = float(np.mean(errors)), list(room.marks)[int(np.argmax(errors))]
     if error > WORST_ERROR:
         raise CalibrationError(f"the touches miss the marks by {100 * error:.0f} cm; the worst is {worst!r}")
+    axes, position = _fit(touches, marks, surfaces)
     return Solution(Pose.of(as_point(position), axes), error, worst, floor is not None)

@@ -13,12 +13,13 @@ from ..events import GestureType
 from ..frames import Frame
 from ..geometry import Array
 from .glimpses import CHANGED, Glimpse, Glimpsing, apart, between, filmed
-from .sequences import LEAST_CONTRAST, Keyframes, keyframes
+from .sequences import LEAST_CONTRAST, PLACE_WEIGHT, Keyframes, keyframes
 from .trail import BOTH, Moment, Trail
 from .trimming import SECOND_HAND, Movement, find_movement
 
 SHORTEST_PATH = 0.3  # metres; a sign that travels less is made on the spot
 ON_THE_SPOT, HELD_STILL = 0.12, 0.06  # metres from where the hand mostly is
+CHANGE_BEGINS = 0.25  # of the whole change
 LOW, RISING = -0.15, 0.2  # metres above the shoulders, and metres a second
 SHORTEST_HOLD, LONGEST_GAP, MARGIN = 0.3, 0.25, 0.1  # seconds
 TOO_FAR = "no hand's shape can be made out in this take; stand nearer to the sensor, with the hand clear of the body"
@@ -140,8 +141,8 @@ def _changing(hand: Sequence[Glimpse]) -> tuple[float, float]:
 
     def unchanged(run: Sequence[Glimpse]) -> Glimpse:
         shapes, places = np.array([each.shape for each in run]), np.array([each.place for each in run])
-        changed = (apart(shapes[0], shapes) > CHANGED) | (np.linalg.norm(places - places[0], axis=1) > HELD_STILL)
-        return run[int(changed.argmax())]
+        change = apart(shapes[0], shapes) + PLACE_WEIGHT * ((places - places[0]) ** 2).sum(axis=1)
+        return run[int((change > min(CHANGE_BEGINS * change.max(), CHANGED)).argmax())]
 
     return max(unchanged(hand).time - MARGIN, hand[0].time), min(unchanged(hand[::-1]).time + MARGIN, hand[-1].time)
 
@@ -152,7 +153,7 @@ def _sign_on_the_spot(hands: Hands) -> Demonstration:
     found = {n: frames for n, span in spans.items() if span[0] < span[1] and (frames := keyframes(hands[n], *span))}
     contrasts = {n: frames.contrast for n, frames in found.items() if frames.contrast > LEAST_CONTRAST}
     if not contrasts:
-        raise LibraryError("neither the hand nor its shape changes in this take; teach a still shape as a posture")
+        raise LibraryError("the hand and its shape change too little in this take; teach a still shape as a posture")
     channel = max(contrasts, key=lambda n: contrasts[n])
     both = Demonstration("sign", BOTH, spans[channel], None, hands)
     two_handed = len(contrasts) == 2 and contrasts[1 - channel] > SECOND_HAND * contrasts[channel]

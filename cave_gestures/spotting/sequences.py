@@ -15,6 +15,7 @@ STEPS, BAND = 10, 3
 LONGEST_GAP, LEAST_SEEN = 0.15, 6  # seconds from a step to a glimpse, and the steps that must have one
 PLACE_WEIGHT = 12.0  # a shape distance for each square metre
 LEAST_CONTRAST = 0.025
+WRONG_END = 0.2  # warping hides a performance that lacks its first or last shape, so the ends are checked apart
 
 
 class Keyframes(NamedTuple):
@@ -69,7 +70,7 @@ def aligned(shapes_apart: Array, places: Array, other_places: Array, place_weigh
             costs[i, j] = cost
             rows[i] += cost / STEPS
             columns[j] += cost / STEPS
-    mean = rows.sum() / STEPS
+    products = (rows.reshape(STEPS, 1) + columns - rows.sum() / STEPS - costs) / 2  # of the steps, less their means
     total, together = np.full((STEPS + 1, STEPS + 1), np.inf), np.zeros((STEPS + 1, STEPS + 1))
     total[0, 0] = 0
     for i in range(STEPS):
@@ -77,7 +78,7 @@ def aligned(shapes_apart: Array, places: Array, other_places: Array, place_weigh
             for row, column, weight in ((i, j, 2), (i, j + 1, 1), (i + 1, j, 1)):
                 if total[row, column] + weight * costs[i, j] ** 2 < total[i + 1, j + 1]:
                     total[i + 1, j + 1] = total[row, column] + weight * costs[i, j] ** 2
-                    together[i + 1, j + 1] = (
-                        together[row, column] + weight * (rows[i] + columns[j] - mean - costs[i, j]) / 2
-                    )
-    return math.sqrt(total[STEPS, STEPS] / (2 * STEPS)), together[STEPS, STEPS] / (2 * STEPS)
+                    together[i + 1, j + 1] = together[row, column] + weight * products[i, j]
+    covariance = together[STEPS, STEPS] / (2 * STEPS)
+    whole = min(products[0, 0], products[-1, -1]) > -WRONG_END * covariance
+    return math.sqrt(total[STEPS, STEPS] / (2 * STEPS)), covariance * whole

@@ -11,18 +11,17 @@ from . import reports
 from .demonstration import hands_of
 from .glimpses import Glimpse, Glimpsing, between, filmed
 from .holding import Holding
+from .marking import Marking
 from .matching import Match, Matcher
 from .model import Model
 from .progress import Progress, UnderWay
 from .referee import Referee
 from .scoreboard import Scoreboard
-from .scoring import BOBS, BUSY, OTHER_MOVES, OTHER_RAISED, SLOW, SMALL
+from .scoring import SLOW, SMALL
 from .signs import SignMatcher
 from .trail import BOTH, Trail
 
 NEAR_ODDS = -9.0  # anything less likely is not even a near miss
-# While the button is down, the person is known to mean something.
-MARKED_ODDS, MARKED_SHARE = -4.0, 0.4
 
 
 class Spotter:
@@ -38,7 +37,7 @@ class Spotter:
         self._signs = SignMatcher(model.signs, self._trail, self._active) if any(model.signs) else None
         self._controls = Controls()
         self._missed: Match | None = None
-        self._marked: list[Match] | None = None
+        self._marked: Marking | None = None
         self._time = self._sent_at = -math.inf
         self._scoreboard = Scoreboard(model.names)
 
@@ -110,18 +109,10 @@ class Spotter:
         return [] if same else self._drop_movements()
 
     def _follow_button(self, matches: list[Match], selecting: bool) -> list[Match]:
-        for match in matches:
-            match.forgive(BUSY, OTHER_MOVES, OTHER_RAISED, BOBS)
-
-        def covers(match: Match) -> bool:
-            marked = self._trail.travel(match.channel) - self._trail.unbroken[match.channel]
-            return bool(match.length > MARKED_SHARE * marked)
-
-        self._marked = [match for match in (*(self._marked or ()), *matches) if match.share == 1 and covers(match)]
-        if selecting or not self._marked:
+        self._marked = self._marked or Marking(self._trail)
+        self._marked.add(matches)
+        if selecting or (best := self._marked.best()) is None:
             return []
-        best = max(self._marked, key=lambda match: match.rank)
-        best.odds -= 0 if best.fault else MARKED_ODDS  # a wrong hand shape is no more meant for being marked
         if best.odds <= 0:
             self._note_miss(best, None)
         return [best] if best.odds > 0 else []
@@ -154,7 +145,7 @@ class Spotter:
 
     def _report_progress(self, time: float) -> list[GestureEvent]:
         advanced = list(self._progress.advance([self._trail.travel(channel) for channel in range(3)]))
-        expired = self._progress.expire(time, self._referee.waiting + (self._marked or []))
+        expired = self._progress.expire(time, self._referee.waiting + (self._marked.matches if self._marked else []))
         for each in expired:
             if self._trail.lost(each.match.channel):
                 self.near_miss = reports.near_miss(self._name(each.match), each.match, "hand lost")

@@ -44,7 +44,7 @@ class Calibrator:
             raise CalibrationError("only a depth sensor can be calibrated; a tracker's axes and origin are in its name")
         room, before, planes = self._room, self._pipeline.sensor, self._planes()
         seen = {name: np.subtract(at, before.position) @ before.axes for name, at in touches.items()}
-        found = solve(seen, room.marks, planes, before)
+        found = solve(seen, room, planes, before)
         written = room.calibration.replaces if room.calibration else room.sensor
         self._found = Calibration(found.pose, written, 100 * found.error, tuple(map(tuple, planes.tolist())))
         moved = 100 * math.dist(before.position, found.pose.position)

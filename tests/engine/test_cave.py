@@ -15,13 +15,8 @@ from cave_gestures import CaveError, GestureEvent
 from cave_gestures.engine.snapshot import Snapshot
 from cave_gestures.sources.simulator.actor import Steering
 from cave_gestures.worker.messages import Perform, Steer
-from tests.conftest import PATIENCE
+from tests.conftest import PATIENCE, alive
 from tests.synthetic import performance, recording
-
-
-def alive(pid):
-    state = subprocess.run(["ps", "-o", "state=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
-    return state[:1] not in ("", "Z")
 
 
 def test_a_gesture_in_depth_reaches_its_handler_and_the_nodes_follow(base, start, until):

@@ -155,6 +155,42 @@ def test_the_scene_asks_for_what_it_lacks_and_a_take_outlives_a_disk_that_refuse
     assert taught.catalogue().background.takes == ()
 
 
+def test_a_posture_and_a_sign_are_taught_with_a_recogniser_chosen_and_a_grab_presses_buttons(
+    base, visit, library, until
+):
+    visitor, heard = visit(library=library.path)
+    for name in ("hold-next", "release-next"):
+        base.accept(name, lambda event: heard.append(event.kind))
+    visitor.studio.open()
+    visitor.click("Teach a gesture", "next", "Posture", "Record")
+    visitor.hold(shape="victory")
+    visitor.read("Take 1: right hand")
+    visitor.hold(shape="point")
+    visitor.click("Back", "Teach a gesture", "open", "Sign", "Record")
+    visitor.read("Make the gesture")
+    visitor.hold(shape="shaka")
+    visitor.read("Take 1: right hand")
+    visitor.rest()
+    visitor.click("Back", "Library", "Recognisers", "PathClassifier")
+    until(lambda: library.catalogue().recognisers["path"] == "PathClassifier")
+    assert {name: entry.type for name, entry in library.catalogue().gestures.items()} == {
+        "next": "posture",
+        "open": "sign",
+    }
+
+    visitor.press("tab", "shift-tab")  # to Close
+    visitor.hold(right=(0.55, 0.2, 0.1), shape="open")  # pointing at no button
+    visitor.wait(1.5)
+    visitor.hold(right=(0.55, 0.2, 0.1), shape="fist")
+    until(lambda: not visitor.studio.is_open)
+    heard.clear()
+    for shape, expected in (("victory", "hold"), ("point", "release"), ("shaka", "open")):
+        visitor.hold(shape=shape)
+        until(lambda expected=expected: expected in heard)
+        visitor.wait(0.5)
+    assert heard == ["hold", "release", "open"]
+
+
 def test_a_locked_library_offers_visitors_no_change_and_names_its_damage(visit, taught, until):
     damaged = taught.files("círculo")[1]
     damaged.write_bytes(b"")

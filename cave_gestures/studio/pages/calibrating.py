@@ -21,7 +21,7 @@ def calibration_page(desk: Desk) -> Page:
     except CalibrationError as error:
         return problem_page(desk, str(error))
     words = (
-        f"Go to each of the {len(desk.room.marks)} marks in turn, face the sensor, and rest your palm on it with the"
+        f"Go to each of the {len(desk.room.marks)} marks in turn, face the sensor, and put your fist on it with the"
         " arm held out. Nothing changes until you save."
     )
     return MessagePage(desk, "Calibrate the sensor", words, {"Start": partial(_start, desk)}, "Not now")
@@ -52,7 +52,7 @@ class TouchPage(Page):
         self._draw_plan(canvas, plan.inset(0.07))
         name, words, bar = side.rows(0.5, 0.4, 0.06)
         canvas.text(name, self._mark or "Solving…", 0.17, theme.GOLD, centred=True)
-        canvas.text(words, "Rest your palm on it, and keep still." if self._mark else "", centred=True)
+        canvas.text(words, "Put your fist on it, and keep still." if self._mark else "", centred=True)
         self._bar = Bar(canvas, bar)
 
     def _draw_plan(self, canvas: Canvas, box: theme.Box) -> None:

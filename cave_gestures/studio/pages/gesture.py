@@ -20,8 +20,8 @@ HANDS = {"right": "right hand", "left": "left hand", "both": "both hands"}
 CHIPS = 6  # takes in a row
 FIRST_WORDS: dict[GestureType, str] = {
     "path": "A movement of one hand or two, in any hand shape. After a countdown, make it once.",
-    "sign": "The hand's shape matters, with a movement or on the spot. Stand where your hand shows on the left.",
-    "posture": "A hand shape that lasts as long as it is held. Stand where your hand shows on the left.",
+    "sign": "The hand's shape matters, with a movement or on the spot. Come near enough for it to show.",
+    "posture": "A hand shape that lasts as long as it is held. Come near enough for it to show.",
 }
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ...events import NearMiss
+from ...events import GRAB, NearMiss
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Bar, Canvas
@@ -49,6 +49,8 @@ class AttemptsPage(Page):
             self._add(Attempt(miss.name, min(miss.score, PASS_MARK), miss.end, fault), miss.start)
         self._miss = miss
         for event in notice.events:
+            if event.kind in ("hold", "release") and event.name != GRAB:
+                self.takes_arm = event.kind == "release"  # an arm that holds a posture up is not pointing
             if event.kind in ("gesture", "hold"):
                 self._add(Attempt(event.name, event.score, event.end, None), event.start)
 
