@@ -1,7 +1,10 @@
 """Head-tracked CAVE rendering and teachable Kinect gestures for Panda3D."""
 
+import atexit
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+from .cluster.launcher import excuse_if_absent
 
 if TYPE_CHECKING:
     from .engine.cave import Cave as Cave
@@ -33,6 +36,8 @@ _HOMES = {
     "init": "engine.cave",
 }
 __all__ = list(_HOMES)
+
+atexit.register(excuse_if_absent)  # here, because what it guards against is that nothing else gets called
 
 
 def __getattr__(name: str) -> object:

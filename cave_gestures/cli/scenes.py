@@ -17,6 +17,8 @@ Offscreen = Annotated[bool, typer.Option("--offscreen", help="Open no window.")]
 Seconds = Annotated[float | None, typer.Option(min=0, help="Stop this long after the first frame from the source.")]
 Screenshot = Annotated[Path | None, typer.Option(help="Save a picture of the last frame.")]
 Events = Annotated[Path | None, typer.Option(help="Write every event to this file, as JSON Lines.")]
+Log = Annotated[Path | None, typer.Option(help="Store the run's joints and events in this new .cgr file, or folder.")]
+Replay = Annotated[Path | None, typer.Option(help="Run such a log again, frame for frame, with no sensor.")]
 
 
 def demo(
@@ -28,15 +30,17 @@ def demo(
     seconds: Seconds = None,
     screenshot: Screenshot = None,
     events: Events = None,
+    log: Log = None,
+    replay: Replay = None,
 ) -> None:
     """Run the demo scene. With no display, run offscreen for a few seconds and save demo.png."""
     from .show import has_display
 
     if not (offscreen or has_display()):
         offscreen, screenshot = True, screenshot or HEADLESS_PICTURE
-    if offscreen and seconds is None and source in (None, "simulator"):
+    if offscreen and seconds is None and replay is None and source in (None, "simulator"):
         seconds = HEADLESS_SECONDS
-    run(_shipped("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events)
+    run(_shipped("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events, log, replay)
 
 
 def studio(
@@ -73,11 +77,14 @@ def run(
     seconds: Seconds = None,
     screenshot: Screenshot = None,
     events: Events = None,
+    log: Log = None,
+    replay: Replay = None,
 ) -> None:
     """Run your own scene and print its events. These options override the script's settings."""
     from .show import Show
 
     for output in filter(None, (screenshot, events)):
         check_output(output)
-    settings = {"room": room, "source": source, "library": library, "view": view}
-    Show({name: value for name, value in settings.items() if value}, offscreen, seconds, screenshot, events).run(scene)
+    settings = {"room": room, "source": source, "library": library, "view": view, "log": log, "replay": replay}
+    given = {name: str(value) for name, value in settings.items() if value}
+    Show(given, offscreen, seconds, screenshot, events).run(scene)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
+from urllib.parse import quote
 
 import msgspec
 from direct.task.TaskManagerGlobal import taskMgr
@@ -20,6 +21,7 @@ from panda3d.core import (
     unload_prc_file,
 )
 
+from ..cluster.joining import launched_node
 from ..display import window_sizes
 from ..engine import launch
 from ..engine.cave import Cave
@@ -70,6 +72,10 @@ def configure_offscreen(size: tuple[int, int]) -> bool:
     return renderer is not None
 
 
+def _of_node(file: Path, node: str) -> Path:
+    return file.with_stem(f"{file.stem}-{quote(node, safe='')}")
+
+
 @dataclass
 class Show:
     settings: dict[str, str]
@@ -85,7 +91,12 @@ class Show:
     def run(self, scene: Path) -> None:
         launch.overrides.update(self.settings)
         launch.observers.append(self._attach)
-        size = window_sizes(Room.load(launch.setting("room", None)), launch.setting("view", None))[0]
+        layout = Room.load(launch.setting("room", None))
+        node = launched_node(layout)
+        size = window_sizes(layout, launch.setting("view", None), node)[0]
+        if node is not None:
+            self.events = self.events if node == layout.nodes[0] else None
+            self.screenshot = self.screenshot and _of_node(self.screenshot, node)
         if not self.offscreen and not has_display():
             raise CaveError("there is no display to open a window on; add --offscreen")
         if self.offscreen and not configure_offscreen(size):
@@ -101,12 +112,14 @@ class Show:
                 raise CaveError(f"{scene} ended without calling cave_gestures.init()")
 
     def _attach(self, cave: Cave) -> None:
-        self._cave, self._launched, self._began = cave, time.monotonic(), None
+        self._cave, self._launched, self._began = cave, cave.snapshot.time if cave.cluster.leads else None, None
 
     def _watch(self, _: object) -> int:
-        cave, now = self._cave, time.monotonic()
+        cave = self._cave
+        now = cave.snapshot.time if cave and not cave.destroyed else time.monotonic()  # the same on every node
         if cave is not None:
-            self._log_events(cave)
+            if cave.cluster.leads:
+                self._log_events(cave)
             if cave.gestures.error and not cave.destroyed:
                 sys.exit(1)  # the manager has logged why
             if self._launched and not cave.gestures.started and now - self._launched > SLOW_START_SECONDS:

@@ -2,26 +2,39 @@
 
 import atexit
 import logging
-import time
+from collections.abc import Coroutine
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
 from direct.showbase import ShowBaseGlobal
 from direct.showbase.ShowBase import ShowBase
+from msgspec.structs import replace
 from panda3d.core import AsyncTask, NodePath
 
+from ..cluster.cluster import Cluster
+from ..cluster.joining import join
+from ..cluster.lock import FrameLock
 from ..display import head_orientation, open_display
-from ..errors import CaveError, LibraryError
+from ..errors import CaveError
 from ..events import GestureEvent, Hand
 from ..frames import Person
-from ..library.names import fold
+from ..geometry import Point
 from ..room import Room
 from ..studio import Studio
 from . import launch
+from .awaiting import Awaiting, engine_names
+from .clock import held_clock
+from .console import ConsoleKeys
+from .cues import Inlet, Outlet
 from .dispatch import dispatch, unknown_listeners
+from .injection import Injection
 from .keyboard import Keyboard
 from .manager import GestureManager
+from .puppet import Puppet
+from .run_log import LogReader, LogWriter
 from .snapshot import Snapshot
+from .timeline import Timeline
 
 log = logging.getLogger("cave_gestures")
 
@@ -35,26 +48,56 @@ class Cave:
     `display` has the settings `eye_distance`, `swap_eyes`, `mono` and `test_pattern`.
     """
 
-    def __init__(self, base: ShowBase, layout: Room, source: str, library: str, view: str) -> None:
-        self.layout = layout
-        self.snapshot = Snapshot(time.monotonic(), layout.eye)
-        self.gestures = GestureManager(layout, source, library)
+    def __init__(self, base: ShowBase, settings: launch.Settings) -> None:
+        self._base, self.layout = base, Room.load(settings.room)
+        self._task: AsyncTask | None = None
+        self._warned: set[str] = set()
+        self._head_pose: tuple[Point, Point | None] | None = None
+        with ExitStack() as outside, ExitStack() as inside:
+            self._build(settings, outside, inside)
+            self._outside, self._inside = outside.pop_all(), inside.pop_all()
+        self._checked_at = self.snapshot.time
+        self._task = base.taskMgr.add(self._step, "cave-gestures", sort=TASK_SORT)
+        atexit.register(self._outside.close)
+
+    def _build(self, settings: launch.Settings, outside: ExitStack, inside: ExitStack) -> None:
+        """`outside` gets what must be closed even when the process is ending anyway, and `inside` the rest."""
+        base, layout, testing = self._base, self.layout, launch.pretended is not None
+        if channel := join(layout):
+            outside.callback(channel.close)
+        leads = channel is None or channel.rank == 0
+        inlet: Inlet | None = None if leads else channel
+        outlets: list[Outlet] = [channel] if channel and leads else []
+        if leads and settings.replay:
+            inlet = outside.enter_context(closing(LogReader(Path(settings.replay), paced=not testing)))
+        if leads and settings.log:
+            outlets.append(outside.enter_context(closing(LogWriter(Path(settings.log)))))
+        self.puppet = Puppet(layout.eye, launch.pretended) if inlet or testing else None
+        self.gestures = GestureManager(layout, settings.source, None if inlet else settings.library, self.puppet)
+        outside.callback(self.gestures.close)
+
         self.room: NodePath[Any] = base.render.attach_new_node("cave-room")
-        try:
-            self.display = self._display = open_display(base, layout, self.room, view)
-        except BaseException:
-            self.gestures.close()
-            self.room.remove_node()
-            raise
+        inside.callback(self.room.remove_node)
         self.head, self.left_hand, self.right_hand = map(self.room.attach_new_node, ("head", "left_hand", "right_hand"))
-        self._base, self._keyboard = base, Keyboard(base, self.gestures, simulated=source == "simulator")
+        node = channel.node if channel else None
+        self.display = self._display = open_display(base, layout, self.room, settings.view, node)
+        inside.callback(self.display.close)
+        self.console = ConsoleKeys(self.gestures, self.display, speaks=leads)
+        simulated = settings.source == "simulator" and self.puppet is None
+        self._keyboard = inside.enter_context(closing(Keyboard(base, self.gestures, simulated)))
         self.display.keep_plain(studio := self.room.attach_new_node("cave-studio"))
         self.studio = Studio(base, layout, studio, self.gestures, self._keyboard)
-        self._warned: set[str] = set()
-        self._checked_at = 0.0
+        inside.callback(self.studio.close)
+
+        self._timeline = inside.enter_context(closing(Timeline(base, self.gestures, inlet, outlets)))
+        self.cluster = Cluster(channel, self._timeline)
+        self.cluster.follow(self.room)
+        if channel:
+            inside.callback(FrameLock(base, channel, self.cluster.followed, self.display, self.console).close)
+        self.snapshot = Snapshot(self._timeline.began, layout.eye)
+        self._injection = Injection(self.gestures)
+        self._awaiting = inside.enter_context(closing(Awaiting(self.snapshot)))
         self._show(self.snapshot)
-        self._task: AsyncTask | None = base.taskMgr.add(self._step, "cave-gestures", sort=TASK_SORT)
-        atexit.register(self.gestures.close)
 
     @property
     def people(self) -> tuple[Person, ...]:
@@ -68,45 +111,62 @@ class Cave:
     def destroyed(self) -> bool:
         return self._task is None
 
-    def inject(self, name: str, hand: Hand = "right") -> None:
-        """Sends a gesture in the next frame, as if the operator had made it. Muting applies to it too."""
-        if (name := fold(name)) not in self.gestures.names:
-            raise LibraryError(f"cannot inject {self.gestures.describe_unknown(name)}")
-        x, y, z = (self.left_hand if hand == "left" else self.right_hand).get_pos()
-        now, person = time.monotonic(), self.snapshot.operator_id
-        self.gestures.inject(
-            GestureEvent("gesture", name, 1.0, person, hand, now, now, (x, y, z), (0, 0, 0), path=((x, y, z),))
-        )
+    def inject(self, name: str, hand: Hand = "right", seconds: float = 0.0, **details: Any) -> None:
+        """Sends a gesture in the next frame, as if the operator had made it. Muting applies to it too.
+
+        A posture, "grab" or "select" is held for `seconds`, a frame at least, or until `release`.
+        `details` are fields of the event, such as `direction` or `speed`.
+        """
+        self._injection.inject(self.snapshot, name, hand, seconds, details)
+
+    def release(self, name: str, hand: Hand | None = None) -> None:
+        """Ends in the next frame what `inject` is holding."""
+        self._injection.release(self.snapshot, name, hand)
+
+    def wait_for(self, *names: str, timeout: float | None = None) -> Coroutine[Any, Any, GestureEvent | None]:
+        """To be awaited in a task. It gives the next event with one of these names, or None after `timeout` seconds.
+
+        A name is a gesture's, "grab", "select", or an event's such as "release-grab". With none, any gesture will do.
+        """
+        if timeout is not None and not timeout >= 0:
+            raise CaveError(f"timeout must be None, or 0 or more seconds, not {timeout}")
+        return self._awaiting.wait_for(engine_names(names, self.gestures.names), timeout)
 
     def screenshot(self, file: str | Path) -> None:
         """Saves every window, side by side, as one picture."""
-        self.display.screenshot(Path(file))
+        with held_clock():  # or drawing would put this node ahead of the others
+            self.display.screenshot(Path(file))
 
     def destroy(self) -> None:
         if self._task is None:
             return
         self._task.remove()
-        self.studio.close()
         self._task, self.snapshot = None, Snapshot(self.snapshot.time, self.layout.eye)
-        atexit.unregister(self.gestures.close)
-        self.gestures.close()
-        self._keyboard.close()
-        self.display.close()
-        self.room.remove_node()
+        atexit.unregister(self._outside.close)
+        with self._outside:
+            self._inside.close()
 
     def _step(self, _: object) -> int:
-        self.snapshot = snapshot = self.gestures.poll(self._keyboard.poll(self.display.under_mouse))
+        snapshot = self._timeline.next_snapshot(self._keyboard.poll(self.display.under_mouse))
+        self.console.press(snapshot.console.keys)
         self._show(snapshot)
+        snapshot = self.snapshot
+        self._injection.update(snapshot)
         self.studio.update(snapshot)
-        if snapshot.time - self._checked_at > LISTENER_CHECK_SECONDS:
+        if self.cluster.leads and snapshot.time - self._checked_at > LISTENER_CHECK_SECONDS:
             self._check_listeners()
+        self._awaiting.begin_frame(snapshot)
+        self.gestures.promises.settle(snapshot.outcomes)
         for event in snapshot.events:
             dispatch(self._base.messenger, event)
         return AsyncTask.DS_cont
 
     def _show(self, snapshot: Snapshot) -> None:
         operator = snapshot.operator
-        hpr = head_orientation(operator)
+        if not (self.console.head_frozen and self._head_pose):
+            self._head_pose = snapshot.eye, head_orientation(operator)
+        eye, hpr = self._head_pose
+        self.snapshot = snapshot = snapshot if eye is snapshot.eye else replace(snapshot, eye=eye)
         self.head.set_pos_hpr(snapshot.eye, hpr or (0, 0, 0))
         for node in (self.left_hand, self.right_hand):
             if at := operator and operator.joints.get(node.name):
@@ -119,8 +179,8 @@ class Cave:
     def _check_listeners(self) -> None:
         self._checked_at = self.snapshot.time
         for event, name in unknown_listeners(self._base.messenger, (*self.gestures.names, *self.studio.missing)):
-            if event not in self._warned:
-                self._warned.add(event)
+            if name not in self._warned:
+                self._warned.add(name)
                 log.warning("%r listens for %s", event, self.gestures.describe_unknown(name))
 
 
@@ -131,19 +191,20 @@ def init(
     source: str | Path | None = None,
     library: str | Path | None = None,
     view: str | None = None,
+    log: str | Path | None = None,
+    replay: str | Path | None = None,
 ) -> Cave:
     """Draws `base.render` on the room's screens and starts sending gestures as events.
 
     Each setting is a built-in name or a path, and defaults to the PRC variable `cave-room`, `cave-source`,
     `cave-library` or `cave-view`. `view` is "walls", or "unfolded" or "model" for a preview on a laptop.
+    `log` (`cave-log`) is a new file, or a folder, to store the run in, and `replay` (`cave-replay`) is such a file.
     """
     base = base or getattr(ShowBaseGlobal, "base", None)
     if base is None:
         raise CaveError("create a ShowBase before calling cave_gestures.init()")
-    layout = Room.load(launch.setting("room", room))
-    cave = Cave(
-        base, layout, launch.setting("source", source), launch.setting("library", library), launch.setting("view", view)
-    )
+    given = room, source, library, view, log, replay
+    cave = Cave(base, launch.Settings(*map(launch.setting, launch.Settings._fields, given)))
     for observe in launch.observers:
         observe(cave)
     return cave

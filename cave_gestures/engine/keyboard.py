@@ -1,4 +1,4 @@
-"""Keys and the mouse: the select button, the studio's keys, and steering for the simulated person."""
+"""Keys and the mouse: the select button, the console's and the studio's keys, and steering for the simulated person."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,6 +12,7 @@ from ..geometry import Point
 from ..sources.simulator.actor import Steering
 from ..sources.simulator.gestures import NAMES, UNTAUGHT
 from ..worker.messages import Perform, Steer
+from .console import CONSOLE_KEYS
 from .manager import GestureManager
 from .snapshot import Console
 
@@ -48,7 +49,8 @@ class Keyboard(DirectObject):
             self._bound[f"shift-{number}"] = partial(manager.ask, Perform(name, "left"))
         for key, action in self._bound.items():
             self.accept(key, action)
-        self.accept(STUDIO_KEY, self._keys.append, [STUDIO_KEY])
+        for key in (STUDIO_KEY, *CONSOLE_KEYS):
+            self.accept(key, self._keys.append, [key])
         self.accept("cave-key", self._press)
         self.accept("cave-key-up", lambda key: base.messenger.send(f"{key}-up"))  # or the scene's keys would stick
         self.accept("cave-character", self._type)

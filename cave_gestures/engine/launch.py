@@ -1,15 +1,27 @@
 """Where a scene's settings come from: the command line, then its own arguments, then PRC variables."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from panda3d.core import ConfigVariableString
 
-DEFAULTS = {"room": "desktop", "source": "simulator", "library": "starter", "view": "walls"}
+from ..events import GestureType
 
-# `cave-gestures run` fills these before it runs a scene's script.
+DEFAULTS = {"room": "desktop", "source": "simulator", "library": "starter", "view": "walls", "log": "", "replay": ""}
+
+# `cave-gestures run` and the pytest fixture fill these before they run a scene's script.
 overrides: dict[str, str] = {}
 observers: list[Callable[[Any], None]] = []
+pretended: dict[str, GestureType] | None = None  # only in a test, which has no worker: gestures that count as taught
+
+
+class Settings(NamedTuple):
+    room: str
+    source: str
+    library: str
+    view: str
+    log: str
+    replay: str
 
 
 def setting(name: str, given: object) -> str:

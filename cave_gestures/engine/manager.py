@@ -10,16 +10,19 @@ from pathlib import Path
 from msgspec.structs import replace
 from panda3d.core import ConfigVariableString
 
-from ..errors import LibraryError, nearest_name
-from ..events import GRAB, Controls, GestureEvent, NearMiss, button, status
+from ..errors import CaveError, LibraryError, nearest_name
+from ..events import GRAB, Controls, GestureEvent, GestureType, NearMiss, button, status
 from ..library.folder import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder, check_type
 from ..library.location import find_library
 from ..library.names import fold, gesture_name
 from ..osc_out import OscSender
 from ..room import Room
 from ..worker import messages as m
+from .cues import Standing
 from .dwell import Dwell
 from .gate import EventGate
+from .promises import Promises
+from .puppet import Puppet
 from .sensing import Sensing
 from .snapshot import Console, Snapshot
 
@@ -27,15 +30,20 @@ log = logging.getLogger("cave_gestures")
 
 
 class GestureManager:
-    """Nothing here waits for the worker. A command's `Future` is completed on the main thread, during a frame."""
+    """Nothing here waits for the worker. A command's `Future` is completed on the main thread, during a frame.
 
-    def __init__(self, room: Room, source: str, library: str | Path) -> None:
-        folder = LibraryFolder(find_library(library), create=False)
-        self.names: tuple[str, ...] = tuple(folder.gestures())
+    With a `puppet` there is no worker, and with no `library` as well, it only shows what it is told to `follow`.
+    """
+
+    def __init__(self, room: Room, source: str, library: str | Path | None, puppet: Puppet | None = None) -> None:
+        self._library = None if library is None else find_library(library)
+        self._puppet, self.clock = puppet, puppet.now if puppet else time.monotonic
+        self.names: tuple[str, ...] = tuple(self._types())
+        self.promises = Promises()
         self.near_miss: NearMiss | None = None
         self.scores: dict[str, float] = {}
         self._controls = Controls()
-        self._lent = False
+        self._lent = self._silenced = False
         self._pressed_by = frozenset[str]()
         self._dwell = Dwell()
         self._events: list[GestureEvent] = []
@@ -44,7 +52,7 @@ class GestureManager:
         self._gate = EventGate()
         self._osc: OscSender | None = None
         self.send_osc(ConfigVariableString("cave-osc-out", "").value or None)
-        self._sensing = Sensing(room, source, str(folder.path))
+        self._sensing = puppet or Sensing(room, source, str(self._library))
 
     @property
     def started(self) -> bool:
@@ -125,9 +133,41 @@ class GestureManager:
     def grab_selects(self, wanted: bool) -> None:
         self._control(grab_selects=bool(wanted))
 
+    @property
+    def silenced(self) -> bool:
+        """The console's mute. It stops dwells too."""
+        return self._silenced
+
+    @silenced.setter
+    def silenced(self, silenced: bool) -> None:
+        self._silenced = bool(silenced)
+        self._control()
+
+    @property
+    def in_force(self) -> Controls:
+        return replace(self._controls, muted=True) if self._silenced else self._controls
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(
+            self.names, self.scores, self.near_miss, self.started, self.finished, self.error, self._controls
+        )
+
+    def follow(self, time: float, standing: Standing | None) -> None:
+        """In place of `poll`, where the snapshot comes from elsewhere. What was asked for here is dropped."""
+        puppet = self._puppet
+        assert puppet
+        puppet.go_on_from(time)
+        self._events, self._owed, self._notices = [], [], []
+        self.promises.take_outcomes()
+        if standing:
+            self.names, self.scores, self.near_miss = standing.names, standing.scores, standing.near_miss
+            puppet.started, puppet.finished, puppet.error = standing.started, standing.finished, standing.error
+            self._controls = standing.controls
+
     def select(self, pressed: bool) -> None:
         """Presses or lets go of the one button."""
-        self._press("scene", bool(pressed))
+        self.press("scene", bool(pressed))
 
     def record(self, name: str | None, seconds: float | None = None, type: str | None = None) -> Future[None]:
         """Adds the operator's next movement as a take, or with no name, as background, and trains.
@@ -140,15 +180,15 @@ class GestureManager:
         if seconds is not None and not 0 < seconds < longest:
             raise LibraryError(f"cannot record {seconds} seconds; the limit is {longest:.0f}")
         name = None if name is None else gesture_name(name)
-        return self.ask(m.RecordTake(name, seconds and float(seconds), type=check_type(type) if type else None))
+        return self._promise(m.RecordTake(name, seconds and float(seconds), type=check_type(type) if type else None))
 
     def train(self, library: str | Path | None = None) -> Future[None]:
         """Trains the library again, or another, and swaps the model in. `cave-library-changed` follows."""
-        return self.ask(m.Train(None if library is None else str(find_library(library).absolute())))
+        return self._promise(m.Train(None if library is None else str(find_library(library).absolute())))
 
     def lend(self, to_studio: bool) -> None:
         """The studio hears every gesture and the select button, and the scene none of them."""
-        self._lent, now = to_studio, time.monotonic()
+        self._lent, now = to_studio, self.clock()
         if to_studio:
             self._owed += self._gate.shut()
         else:
@@ -170,6 +210,9 @@ class GestureManager:
         if self._lent:
             self._notices.append(m.Recognised([event], self.near_miss, self.scores))
 
+    def is_posture(self, name: str) -> bool:
+        return self._types().get(name) == "posture"
+
     def singles_out(self, name: str) -> bool:
         """Whether the scene has made it active by name."""
         return name in (self._controls.active or ())
@@ -180,7 +223,7 @@ class GestureManager:
 
     def send_osc(self, target: str | None) -> None:
         """Also sends the scene's events to "HOST:PORT", or with None, no longer."""
-        before, self._osc = self._osc, None if target is None else OscSender(target)
+        before, self._osc = self._osc, None if target is None or self._puppet else OscSender(target)
         if before:
             before.close()
 
@@ -188,52 +231,66 @@ class GestureManager:
         return self._sensing.main.ask(command)
 
     def poll(self, console: Console) -> Snapshot:
-        now = time.monotonic()
+        now = self.clock()
         for news in self._sensing.poll(now):
             self._hear(news, now)
         seen = self._sensing.seen
-        if (pressed := self._dwell.see(now, None if self._lent else seen.pointer)) is not None:
-            self._press("dwell", pressed)
-        passed = (event for each in self._events for event in self._gate.let_through(each, self._controls))
+        if (pressed := self._dwell.see(now, None if self._lent or self._silenced else seen.pointer)) is not None:
+            self.press("dwell", pressed)
+        passed = (event for each in self._events for event in self._gate.let_through(each, self.in_force))
         events, notices = (*self._owed, *passed), tuple(self._notices)
         self._events, self._owed, self._notices = [], [], []
         if self._osc:
             for event in events:
                 self._osc.send(event)
         eye, selecting = self._sensing.eye(now), bool(self._pressed_by)
-        return Snapshot(now, eye, seen.people, seen.operator, selecting, events, seen.pointer, console, notices)
+        outcomes = self.promises.take_outcomes()
+        return Snapshot(
+            now, eye, seen.people, seen.operator, selecting, events, seen.pointer, console, notices, outcomes
+        )
 
     def close(self) -> None:
         self._sensing.close()
+        self.promises.close()
         self.send_osc(None)
 
-    def _press(self, by: str, pressed: bool) -> None:
+    def press(self, by: str, pressed: bool) -> None:
         """The button is down while anything presses it."""
         before = self._pressed_by
         self._pressed_by = before | {by} if pressed else before - {by}
         if bool(self._pressed_by) != bool(before):
-            self.inject(button(pressed, time.monotonic(), self._gate.operator))
+            self.inject(button(pressed, self.clock(), self._gate.operator))
         if self._pressed_by != before and by != "grab":  # the worker knows of a grab first
             self._tell_button()
+
+    def _types(self) -> dict[str, GestureType]:
+        shelves = LibraryFolder(self._library, create=False).gestures() if self._library else {}
+        return {name: shelf.type for name, shelf in shelves.items()} | (self._puppet.pretended if self._puppet else {})
+
+    def _promise(self, command: m.Command) -> Future[None]:
+        if self.error is None:
+            return self.promises.make(self.ask(command))
+        (refusal := Future[None]()).set_exception(CaveError(self.error))
+        return refusal
 
     def _tell_button(self) -> None:
         self.ask(m.Select(bool(self._pressed_by - {"grab"})))
 
     def _control(self, **changes: object) -> None:
         self._controls = replace(self._controls, **changes)
-        self.ask(m.SetControls(Controls() if self._lent else self._controls))
+        self.ask(m.SetControls(Controls() if self._lent else self.in_force))
 
     def _hear(self, news: m.Report | GestureEvent, now: float) -> None:
-        self._press("wand", self._sensing.wand_down)
+        self.press("wand", self._sensing.wand_down)
         match news:
             case GestureEvent(name=name):
                 if name == "sensor-lost":
-                    self._press("grab", False)
+                    self.press("grab", False)
                 self._events.append(news)
             case m.Recognised(events, near_miss, scores):
                 for event in events:
                     if event.kind in ("select", "deselect"):
-                        self._press("grab", event.kind == "select")
+                        self.press("grab", event.kind == "select")
                     else:
                         self._events.append(event)
                 self.near_miss, self.scores = near_miss, scores
@@ -241,10 +298,10 @@ class GestureManager:
                     self._notices.append(replace(news, events=[each for each in events if each.kind != "select"]))
             case m.News() if self._lent:
                 self._notices.append(news)
-            case m.Trained(_, names, on_request):
+            case m.Trained(library, names, on_request):
                 if on_request or names != self.names:
                     self._events.append(status("library-changed", now))
-                self.names = names
+                self.names, self._library = names, Path(library)
             case m.Moved(warning):
                 log.warning("%s", warning)
                 self._events.append(status("sensor-moved", now))

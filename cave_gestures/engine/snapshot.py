@@ -8,15 +8,25 @@ from ..geometry import Point, Ray
 from ..worker.messages import Notice
 
 
-class Console(msgspec.Struct, frozen=True):
-    """The studio's share of this frame's keys and typing, and the point on a screen that the mouse is over."""
+class Console(msgspec.Struct, frozen=True, omit_defaults=True):
+    """This frame's console keys, the studio's keys and typing, and the point on a screen that the mouse is over."""
 
     keys: tuple[str, ...] = ()
     typed: str = ""
     mouse: Point | None = None
 
 
-class Snapshot(msgspec.Struct, frozen=True):
+Ticket = tuple[int, int]  # the frame in which a scene asked for something, and its place in that frame
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """How a command of the scene's has ended."""
+
+    ticket: Ticket
+    error: str | None
+
+
+class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     """`time` is on the frames' clock, and `eye` is the viewpoint to draw from. `selecting` is the one button.
 
     `pointer` runs along the operator's raised arm. `console` and `notices` are for the studio.
@@ -31,6 +41,7 @@ class Snapshot(msgspec.Struct, frozen=True):
     pointer: Ray | None = None
     console: Console = Console()
     notices: tuple[Notice, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
 
     @property
     def operator(self) -> Person | None:

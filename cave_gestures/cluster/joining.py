@@ -1,0 +1,30 @@
+"""Finds out whether this process is one rank of several, and if so, meets the others."""
+
+from importlib.util import find_spec
+
+from ..errors import CaveError
+from ..room import Room
+from .channel import Channel
+from .launcher import rank_and_size
+
+
+def launched_node(layout: Room) -> str | None:
+    """None for a lone process."""
+    if (launch := rank_and_size()) is None:
+        return None
+    (rank, size), nodes = launch, layout.nodes
+    if not nodes:
+        raise CaveError(f"{size} ranks were started, and {layout.file} has no nodes; give each of its windows a `node`")
+    if size != len(nodes):
+        raise CaveError(
+            f"{size} ranks were started, and {layout.file} needs {len(nodes)}, one for each node: {', '.join(nodes)}"
+        )
+    return nodes[rank]
+
+
+def join(layout: Room) -> Channel | None:
+    if (node := launched_node(layout)) is None:
+        return None
+    if find_spec("mpi4py") is None:
+        raise CaveError(f'node {node!r} lacks mpi4py; install it there with pip install ".[cluster]"')
+    return Channel(layout, node)

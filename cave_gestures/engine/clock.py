@@ -1,0 +1,42 @@
+"""Reads Panda3D's frame clock, and sets it to another's, so that intervals, tasks and `dt` agree."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from panda3d.core import ClockObject
+
+from ..worker.messages import Message
+
+CLOCK = ClockObject.get_global_clock()
+
+
+class Tick(Message, frozen=True):
+    frame_time: float
+    dt: float
+    count: int
+
+
+def read_clock() -> Tick:
+    return Tick(CLOCK.frame_time, CLOCK.dt, CLOCK.frame_count)
+
+
+def set_clock(tick: Tick) -> None:
+    """Only while it is held."""
+    CLOCK.frame_time, CLOCK.dt, CLOCK.frame_count = tick.frame_time, tick.dt, tick.count
+
+
+@contextmanager
+def held_clock() -> Iterator[None]:
+    """Drawing a frame does not advance it. Afterwards it goes on from wherever it was set."""
+    mode, before = CLOCK.mode, read_clock()
+    CLOCK.mode = ClockObject.M_non_real_time  # the only way to read the frame rate that setting `dt` overwrites
+    period = CLOCK.dt
+    CLOCK.mode = ClockObject.M_slave
+    set_clock(before)
+    try:
+        yield
+    finally:
+        CLOCK.set_frame_rate(1 / period)
+        if CLOCK.frame_time != before.frame_time:
+            CLOCK.real_time = CLOCK.frame_time
+        CLOCK.mode = mode

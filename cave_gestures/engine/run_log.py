@@ -1,0 +1,156 @@
+"""A run's log: a .cgr recording of the joints, whose records also carry the cues that replay the run exactly."""
+
+import gzip
+import logging
+import math
+import threading
+import time
+import zlib
+from collections.abc import Generator, Iterator
+from datetime import datetime
+from pathlib import Path
+from queue import SimpleQueue
+from typing import IO, cast
+
+import msgspec
+from msgspec.structs import replace
+
+from ..errors import RecordingError
+from ..events import Controls, status
+from ..frames import Person
+from ..recording import storage
+from ..worker.messages import Message, send
+from .clock import Tick
+from .cues import Cue, Kind, Shared, Start, Turn
+from .gate import EventGate
+from .snapshot import Snapshot
+
+log = logging.getLogger("cave_gestures")
+
+VERSION = 1
+LONGEST_ENTRY = 0.1  # seconds; a crash costs no more than this
+
+
+class _Header(Message, frozen=True):
+    kind: str = storage.KIND
+    version: int = storage.VERSION
+    placed: bool = True
+    log_version: object = None
+
+
+class _Entry(Message, frozen=True):
+    """To a reader of recordings it is a frame. One is written for each new sighting of the people."""
+
+    time: float
+    people: tuple[Person, ...]
+    cues: list[Cue]
+
+
+class LogWriter:
+    """In a folder, the file is named after the time. A thread writes it, so that a slow disk costs no frame."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}{storage.SUFFIX}" if path.is_dir() else path
+        try:
+            self._file = self.path.open("xb")
+        except FileExistsError as error:
+            raise RecordingError(f"the log {self.path} exists; choose another name, or a folder") from error
+        except OSError as error:
+            raise RecordingError(f"cannot write the log {self.path}: {error.strerror}") from error
+        self._cues: list[Cue] = []
+        self._people: tuple[Person, ...] = ()
+        self._time = self._written_at = -math.inf
+        self._entries = SimpleQueue[_Entry | None]()
+        self._thread = threading.Thread(target=self._write, name="cave-log", daemon=True)
+        self._thread.start()
+
+    def put(self, cue: Cue) -> None:
+        self._cues.append(cue)
+        if isinstance(cue, Turn):
+            self._time = cue.snapshot.time
+            self._people = self._people if cue.same_people else cue.snapshot.people
+            if not cue.same_people or self._time - self._written_at > LONGEST_ENTRY:
+                self._flush()
+
+    def close(self) -> None:
+        """A run that never drew a frame leaves no file."""
+        if self._time > self._written_at:
+            self._flush()
+        self._entries.put(None)
+        self._thread.join()
+        if self._time == -math.inf:
+            self.path.unlink(missing_ok=True)
+
+    def _flush(self) -> None:
+        if self._thread.is_alive():
+            self._entries.put(_Entry(self._time, self._people, self._cues))
+        self._cues, self._written_at = [], self._time
+
+    def _write(self) -> None:
+        try:
+            with self._file, gzip.GzipFile("", "wb", compresslevel=1, fileobj=self._file) as zipped:
+                send(stream := cast(IO[bytes], zipped), _Header(log_version=VERSION))
+                for entry in iter(self._entries.get, None):
+                    send(stream, entry)
+        except OSError as error:
+            log.warning("the log %s ends here, and the scene goes on: %s", self.path, error.strerror)
+
+
+def _rounded_off(cues: Iterator[Cue]) -> Generator[Cue, None, None]:
+    """Adds a last frame in which the people have gone, and whatever they were holding is let go."""
+    gate, last, standing = EventGate(), None, None
+    for cue in cues:
+        if isinstance(cue, Start | Turn):
+            standing = cue.standing or standing
+        if isinstance(cue, Turn):
+            last = cue.snapshot
+            for event in last.events:
+                gate.let_through(event, Controls())
+        yield cue
+    if last and standing:
+        endings = *gate.shut(), *gate.let_through(status("operator-left", last.time), Controls())
+        yield Turn(Snapshot(last.time, last.eye, events=endings), standing=replace(standing, finished=True))
+
+
+class LogReader:
+    """Unless it is `paced`, frames come as fast as they are asked for."""
+
+    def __init__(self, path: Path, paced: bool = True) -> None:
+        self._path, self._paced = path, paced
+        self._due = -math.inf
+        self._cues = _rounded_off(self._read())
+        self._next = next(self._cues, None)
+        if not isinstance(self._next, Start):
+            raise RecordingError(f"the log {path} holds no frame")
+
+    def take(self, kind: type[Kind]) -> Kind | None:
+        """The scene may have been edited since, to share fewer values or more."""
+        while isinstance(self._next, Shared) and kind is not Shared:
+            self._next = next(self._cues, None)
+        if not isinstance(cue := self._next, kind):
+            return None
+        self._next = next(self._cues, None)
+        if self._paced and isinstance(cue, Tick):
+            now = time.monotonic()
+            self._due = max(self._due + cue.dt, now - LONGEST_ENTRY)
+            time.sleep(max(self._due - now, 0))
+        return cue
+
+    def close(self) -> None:
+        self._cues.close()
+
+    def _read(self) -> Iterator[Cue]:
+        path, decoder, entries = self._path, msgspec.msgpack.Decoder(_Entry), 0
+        storage.read_header(path)
+        records = storage._records(path)
+        version = msgspec.msgpack.decode(next(records), type=_Header).log_version
+        if version is None:
+            raise RecordingError(f"{path} is a recording and not the log of a run; give it as the source")
+        if version != VERSION:
+            raise RecordingError(f"{path} has log version {version!r}; upgrade cave-gestures to replay it")
+        try:
+            for entry in map(decoder.decode, records):
+                yield from entry.cues
+                entries += 1
+        except (OSError, EOFError, zlib.error, ValueError) as error:
+            log.warning("%s is cut short or damaged after %d records, so the replay ends: %s", path, entries, error)

@@ -1,0 +1,42 @@
+"""A pytest plugin for testing scenes with no window, sensor or worker. It imports Panda3D only when it is used.
+
+def test_a_wave_opens_the_door(cave_scene):
+    scene = cave_scene("scene.py", room="three-wall")
+    scene.cave.inject("wave")
+    scene.step(seconds=2)
+    assert scene.globals["door"].get_h() == 90
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from .rehearsal import Rehearsal
+
+
+@pytest.fixture(scope="session")
+def cave_showbase() -> Any:
+    """The one ShowBase that a process may have, drawing offscreen. Override it if your tests make their own."""
+    from .rehearsal import offscreen_showbase
+
+    return offscreen_showbase()
+
+
+@pytest.fixture
+def cave_scene(cave_showbase: Any) -> Iterator[Callable[..., "Rehearsal"]]:
+    """Starts a scene's script, or with none an empty scene, and returns a `Rehearsal`. A second call ends the first.
+
+    It takes `arguments` for the script, `gestures` that count as taught, and the settings of `init()`.
+    """
+    from .rehearsal import Rehearsal
+
+    with ExitStack() as undo:
+
+        def start(*script: Any, **options: Any) -> Rehearsal:
+            undo.close()
+            return Rehearsal(cave_showbase, undo, *script, **options)
+
+        yield start
