@@ -8,7 +8,7 @@ demo: $(INSTALLED)
 	$(VENV)/bin/cave-gestures demo
 
 test: $(INSTALLED)
-	$(VENV)/bin/pytest
+	$(VENV)/bin/pytest --numprocesses 2 --dist loadfile
 
 check: $(INSTALLED)
 	$(VENV)/bin/ruff check .

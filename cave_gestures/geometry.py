@@ -32,6 +32,14 @@ def rotation(heading: float, pitch: float = 0.0, roll: float = 0.0) -> Array:
     return turned
 
 
+def named_axes(text: str) -> Array:
+    """Rows for right, forward and up, from another system's axes that point those ways, as in "x,-z,y"."""
+    names = [name.strip().removeprefix("+") for name in text.lower().split(",")]
+    if sorted(name.removeprefix("-") for name in names) != ["x", "y", "z"]:
+        raise ValueError(f"axes must name x, y and z once each, as in x,-z,y, not {text!r}")
+    return np.array([np.eye(3)["xyz".index(name[-1])] * (-1 if name[0] == "-" else 1) for name in names])
+
+
 class Ray(msgspec.Struct, frozen=True):
     origin: Point
     direction: Point  # of length 1

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import CaveError
-from . import doctor, evaluating, libraries, monitor, recordings, rooms, scenes, teaching
+from . import doctor, evaluating, examples, libraries, monitor, recordings, rooms, scenes, teaching
 
 app = typer.Typer(
     help="Head-tracked CAVE rendering and teachable Kinect gestures for Panda3D.",
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(scenes.demo)
 app.command()(scenes.run)
+app.command()(examples.example)
 app.command()(scenes.studio)
 app.command()(recordings.record)
 app.command("import")(recordings.import_)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.io.matlab import MatReadError
 
 from ..geometry import Array
-from ..recording.images import _mat, _npz
+from ..recording.images import mat_arrays, npz_arrays
 from .dataset import Dataset, EvaluationError, Take, check_size, seen
 
 MSR_FILES = "sub_depth_[0-9][0-9]_[0-9][0-9].mat"
@@ -25,7 +25,7 @@ def _arrays(read: Callable[[Path], dict[str, Array]], file: Path) -> dict[str, A
 
 
 def read_npz(file: Path, joint: str) -> Dataset:
-    arrays = _arrays(_npz, file)
+    arrays = _arrays(npz_arrays, file)
     if {"label", "positions", "offsets"} <= arrays.keys():
         return Dataset.of(file.stem, "path", _labelled(arrays, _paths(arrays, joint)))
     if {"label", "mask"} <= arrays.keys():
@@ -70,7 +70,7 @@ def _labelled(arrays: Mapping[str, Array], samples: list[Array]) -> Iterator[Tak
 
 def read_msr_sign(file: Path) -> Array:
     """(frames, height, width). A few of the published files hold no frames."""
-    if (depth := _arrays(_mat, file).get("depth_part")) is None:
+    if (depth := _arrays(mat_arrays, file).get("depth_part")) is None:
         raise EvaluationError(f"{file.name} holds no depth_part, as MSRGesture3D's files do")
     return _images(depth, file.name) if depth.ndim == 3 else np.zeros((0, 1, 1), np.uint16)
 

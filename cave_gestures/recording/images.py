@@ -59,14 +59,14 @@ def _check_size(size: int) -> None:
         raise RecordingError(f"it unpacks to more than {LARGEST_ARRAY // 2**30} GB; split it, or use a folder of PNGs")
 
 
-def _npz(path: Path) -> dict[str, Array]:
+def npz_arrays(path: Path) -> dict[str, Array]:
     with zipfile.ZipFile(path) as archive:
         _check_size(sum(member.file_size for member in archive.infolist()))
     with np.load(path, allow_pickle=False) as arrays:
         return dict(arrays)
 
 
-def _mat(path: Path) -> dict[str, Array]:
+def mat_arrays(path: Path) -> dict[str, Array]:
     """MATLAB keeps the frames on the last axis; in version 7.3 files all the axes are also reversed."""
     if h5py.is_hdf5(path):
         with h5py.File(path) as file:
@@ -97,7 +97,8 @@ def read_images(path: Path, options: ImageOptions) -> Recording:
     if not path.is_dir():
         try:
             arrays = {
-                name.lower(): array for name, array in (_npz if path.suffix.lower() == ".npz" else _mat)(path).items()
+                name.lower(): array
+                for name, array in (npz_arrays if path.suffix.lower() == ".npz" else mat_arrays)(path).items()
             }
         except (zipfile.BadZipFile, scipy.io.matlab.MatReadError, IndexError, TypeError) as error:
             raise RecordingError(f"it is not a readable {path.suffix} file ({error})") from error

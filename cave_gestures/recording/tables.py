@@ -12,7 +12,7 @@ import numpy as np
 
 from ..errors import RecordingError
 from ..frames import JOINTS
-from ..geometry import Array
+from ..geometry import Array, named_axes
 from .recording import Recording
 
 LARGEST_FILE = 256 * 2**20
@@ -165,10 +165,6 @@ def _times(values: dict[_Column, Array], rows: list[Row], options: TableOptions)
 
 
 def _joints(values: dict[_Column, Array], options: TableOptions) -> dict[str, Array]:
-    axes = [re.fullmatch(r"([+-]?)([xyz])", axis.strip().lower()) for axis in options.axes.split(",")]
-    if sorted(axis[2] if axis else "" for axis in axes) != ["x", "y", "z"]:
-        raise RecordingError(f"--axes must name x, y and z once each, as in x,-z,y, not {options.axes!r}")
-    order, signs = zip(*(("xyz".index(axis[2]), -1 if axis[1] == "-" else 1) for axis in axes if axis), strict=True)
     joints: dict[str, Array] = {}
     for column, cells in values.items():
         if column.joint:
@@ -181,4 +177,4 @@ def _joints(values: dict[_Column, Array], options: TableOptions) -> dict[str, Ar
         raise RecordingError("no row has a position")
     if (farthest := max(np.abs(np.nan_to_num(path)).max() for path in joints.values())) > WIDEST_REACH:
         raise RecordingError(f"a position is {farthest:g} metres from the origin; give --units mm or --units cm")
-    return {name: path[:, order] * signs for name, path in joints.items()}
+    return {name: path @ named_axes(options.axes).T for name, path in joints.items()}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from panda3d.core import QuatD
 
-from ..geometry import Array, Point, as_point
+from ..geometry import Array, Point, as_point, named_axes
 from ..recording.tables import METRES
 from ..room.screen import LARGEST_ROOM
 
@@ -22,7 +22,7 @@ class Space:
     def __init__(self, axes: str, units: str, origin: str) -> None:
         if units not in METRES:
             raise ValueError(f"units must be one of {', '.join(METRES)}, not {units!r}")
-        self._axes, self._metres, self._origin = _matrix(axes), METRES[units], _origin(origin)
+        self._axes, self._metres, self._origin = named_axes(axes), METRES[units], _origin(origin)
         self._handedness = round(np.linalg.det(self._axes))
 
     def point(self, position: Sequence[float]) -> Point:
@@ -41,13 +41,6 @@ class Space:
 
 def _brief(values: Sequence[float]) -> str:
     return f"({', '.join(f'{value:.4g}' for value in values)})"
-
-
-def _matrix(axes: str) -> Array:
-    names = axes.lower().split(",")
-    if sorted(name.removeprefix("-") for name in names) != ["x", "y", "z"]:
-        raise ValueError(f"axes must name x, y and z once each, as in x,-z,y, not {axes!r}")
-    return np.array([np.eye(3)["xyz".index(name[-1])] * (-1 if name[0] == "-" else 1) for name in names])
 
 
 def _origin(origin: str) -> Array:

@@ -15,7 +15,7 @@ STEPS, BAND = 10, 3
 LONGEST_GAP, LEAST_SEEN = 0.15, 6  # seconds from a step to a glimpse, and the steps that must have one
 PLACE_WEIGHT = 12.0  # a shape distance for each square metre
 LEAST_CONTRAST = 0.025
-WRONG_END = 0.2  # warping hides a performance that lacks its first or last shape, so the ends are checked apart
+WRONG_END = 0.5  # warping hides a performance that lacks its first or last shape, so the ends are checked apart
 
 
 class Keyframes(NamedTuple):

@@ -16,6 +16,7 @@ from .sequences import PLACE_WEIGHT, Keyframes
 POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS = 0.13, 1.3, (0.11, 0.18)
 SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS = 0.24, 1.7, (0.18, 0.4)
 OF_BACKGROUND, MOST_TIGHTENING = 0.85, 0.5
+COMPACT = 0.3  # metres
 SHARPNESS = 10.0  # log-odds for each factor of e in distance
 
 
@@ -23,6 +24,10 @@ class Sign(NamedTuple):
     hands: list[Keyframes]  # one that serves either hand, or the right and the left
     on_the_spot: bool
     radius: float
+
+    @property
+    def extent(self) -> float:
+        return max(float(np.ptp(hand.places, axis=0).max()) for hand in self.hands)
 
     def distance(self, other: "Sign") -> float:
         if (len(self.hands), self.on_the_spot) != (len(other.hands), other.on_the_spot):
@@ -49,6 +54,8 @@ def _radius(nearest_siblings: Sequence[float], alone: float, allowance: float, l
 def learn_signs(takes: Sequence[Demonstration]) -> list[Sign]:
     found = [(take, [hand for hand in take.keyframes if hand]) for take in takes]
     signs = [Sign(hands, take.movement is None, 0.0) for take, hands in found if len(hands) == len(take.glimpses)]
+    # A path that goes nowhere much may be found by its shapes too.
+    signs += [sign._replace(on_the_spot=True) for sign in signs if not sign.on_the_spot and sign.extent < COMPACT]
     nearest = [min((a.distance(b) for b in signs if b is not a), default=math.inf) for a in signs]
     radius = _radius(nearest, SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS)
     return [sign._replace(radius=radius) for sign in signs]
