@@ -91,6 +91,7 @@ class Show:
     def run(self, scene: Path) -> None:
         launch.overrides.update(self.settings)
         launch.observers.append(self._attach)
+        launch.hurried = self.offscreen
         layout = Room.load(launch.setting("room", None))
         node = launched_node(layout)
         size = window_sizes(layout, launch.setting("view", None), node)[0]
@@ -125,7 +126,7 @@ class Show:
             if self._launched and not cave.gestures.started and now - self._launched > SLOW_START_SECONDS:
                 self._launched = None
                 log.warning("still starting; the first start compiles the tracker, which takes about half a minute")
-            if self.offscreen and not cave.gestures.started:
+            if self.offscreen and not (cave.gestures.started or cave.puppet):
                 time.sleep(0.2)  # nobody is watching, and a software renderer would starve the compiler
         if self._began is None and (cave is None or cave.gestures.started):
             self._began = now

@@ -13,7 +13,7 @@ from .messages import Stalled
 BEAT = b""  # a sign of life, from a rank that has had nothing else to say
 BEAT_SECONDS = 0.25
 # MPI's own waits spin. This one sleeps between looks, for a share of the time that it has waited.
-NAP_SHARE, LONGEST_NAP = 0.02, 0.02
+NAP_SHARE, LONGEST_NAP = 0.05, 0.02
 LONGEST_STEP = 0.2  # a longer step of a wait means that this process was held up itself, which is not the other's fault
 SLOW_SECONDS = 5.0
 

@@ -62,17 +62,17 @@ class Cave:
 
     def _build(self, settings: launch.Settings, outside: ExitStack, inside: ExitStack) -> None:
         """`outside` gets what must be closed even when the process is ending anyway, and `inside` the rest."""
-        base, layout, testing = self._base, self.layout, launch.pretended is not None
+        base, layout = self._base, self.layout
         if channel := join(layout):
             outside.callback(channel.close)
         leads = channel is None or channel.rank == 0
         inlet: Inlet | None = None if leads else channel
         outlets: list[Outlet] = [channel] if channel and leads else []
         if leads and settings.replay:
-            inlet = outside.enter_context(closing(LogReader(Path(settings.replay), paced=not testing)))
+            inlet = outside.enter_context(closing(LogReader(Path(settings.replay), paced=not launch.hurried)))
         if leads and settings.log:
             outlets.append(outside.enter_context(closing(LogWriter(Path(settings.log)))))
-        self.puppet = Puppet(layout.eye, launch.pretended) if inlet or testing else None
+        self.puppet = Puppet(layout.eye, launch.pretended) if inlet or launch.pretended is not None else None
         self.gestures = GestureManager(layout, settings.source, None if inlet else settings.library, self.puppet)
         outside.callback(self.gestures.close)
 

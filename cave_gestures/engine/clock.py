@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from direct.interval.IntervalManager import ivalMgr
+from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import ClockObject
 
 from ..worker.messages import Message
@@ -23,6 +25,24 @@ def read_clock() -> Tick:
 def set_clock(tick: Tick) -> None:
     """Only while it is held."""
     CLOCK.frame_time, CLOCK.dt, CLOCK.frame_count = tick.frame_time, tick.dt, tick.count
+
+
+@contextmanager
+def keeping_pace() -> Iterator[None]:
+    """Around the first setting of the clock. What a scene has started already then runs alike on every node.
+
+    Panda3D orders tasks of one sort by the time of their start, so without this even its own would differ.
+    """
+    ivalMgr.step()
+    yield
+    for interval in ivalMgr.getIntervalsMatching("*"):
+        interval.setupResume()
+    siding = taskMgr.mgr.make_task_chain("cave-siding")
+    for task in sorted(taskMgr.mgr.find_task_chain("default").get_tasks(), key=lambda task: task.id):
+        task.recalc_wake_time()
+        task.set_task_chain(siding.name)  # which starts it afresh, and unlike removing it, does not cancel it
+        task.set_task_chain("default")
+    taskMgr.mgr.remove_task_chain(siding.name)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ DEFAULTS = {"room": "desktop", "source": "simulator", "library": "starter", "vie
 # `cave-gestures run` and the pytest fixture fill these before they run a scene's script.
 overrides: dict[str, str] = {}
 observers: list[Callable[[Any], None]] = []
+hurried = False  # nobody is watching, so a log is replayed as fast as it can be
 pretended: dict[str, GestureType] | None = None  # only in a test, which has no worker: gestures that count as taught
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from panda3d.core import AsyncTask
 
 from ..frames import Person
-from .clock import Tick, held_clock, read_clock, set_clock
+from .clock import Tick, held_clock, keeping_pace, read_clock, set_clock
 from .cues import Cue, Inlet, Kind, Outlet, Shared, Standing, Start, Turn
 from .manager import GestureManager
 from .snapshot import Console, Snapshot
@@ -34,14 +34,16 @@ class Timeline:
             lambda: Start(secrets.randbits(32), random.getstate(), read_clock(), manager.clock(), manager.standing),
         )
         self.seed, self.began = start.seed, start.time
-        if inlet:
-            self._following.enter_context(held_clock())
-            set_clock(start.tick)
-            random.setstate(start.random_state)
-            manager.follow(start.time, start.standing)
-        if inlet or outlets:
-            self._tap = self._undo.enter_context(closing(InputTap(base)))
-            self._undo.callback(base.taskMgr.add(self._tick, "cave-clock", sort=AFTER_TICK).remove)
+        if not (inlet or outlets):
+            return
+        with keeping_pace():
+            if inlet:
+                self._following.enter_context(held_clock())
+                set_clock(start.tick)
+                random.setstate(start.random_state)
+                manager.follow(start.time, start.standing)
+        self._tap = self._undo.enter_context(closing(InputTap(base)))
+        self._undo.callback(base.taskMgr.add(self._tick, "cave-clock", sort=AFTER_TICK).remove)
 
     def next_snapshot(self, console: Console) -> Snapshot:
         if self._tap is None:

@@ -71,7 +71,7 @@ class Rehearsal:
         caves = undo.enter_context(ExitStack())
         overrides = {name: str(value) for name, value in ({"log": "", "replay": ""} | settings).items()}
         undo.enter_context(
-            patch.multiple(launch, overrides=overrides, observers=[adopt], pretended=_types(gestures))
+            patch.multiple(launch, overrides=overrides, observers=[adopt], hurried=True, pretended=_types(gestures))
         )
         showbase.taskMgr.add(self._advance, "cave-rehearsal", sort=DRAWING)
         if script is None:
