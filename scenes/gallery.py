@@ -74,7 +74,9 @@ scenery.sky(base.render, DUSK)
 scenery.light(base, (0.46, 0.4, 0.52, 1), (0.7, 0.56, 0.42, 1))
 floors = base.render.attach_new_node("floors")
 spins = {terrace(number): DRIFT for number in range(len(TERRACES))}
-label(base.render, "point at the sky and select to fly,\nor at a floor to go there", (-0.6, 6, 3.5), 0.3)
+sign = scenery.picture(base.render, np.full((1, 1, 3), (0.2, 0.14, 0.32)), 2.5, 0.42)
+sign.set_pos(-0.4, 2.9, 0.25)
+label(sign, "point at the sky and select to fly,\nor at a floor to go there", (0, -0.01, 0.04), 0.16)
 
 Fly(cave, speed=4, bounds=((-45, -20, -10), (50, 65, 25)))
 Teleport(cave, floors, reach=60)

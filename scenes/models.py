@@ -4,10 +4,10 @@ import math
 from pathlib import Path
 from typing import Any, cast
 
-import gltf
+import gltf  # type: ignore[import-untyped]
 from cave_gestures.scenes.shapes import hue, solid
-from gltf.parseutils import parse_gltf_file
-from panda3d.core import LColor, LPoint3, Material, NodePath
+from gltf.parseutils import parse_gltf_file  # type: ignore[import-untyped]
+from panda3d.core import GeomNode, LColor, LPoint3, Material, NodePath, TextureStage
 
 from cave_gestures import CaveError
 
@@ -36,6 +36,14 @@ def load(file: Path, physical: bool) -> "NodePath[Any]":
     if not (bounds := model.get_tight_bounds()) or not 0 < (bounds[1] - bounds[0]).length() < math.inf:
         raise CaveError(f"{file} has no mesh to show")
     return model
+
+
+def wants_normal_maps(model: "NodePath[Any]") -> bool:
+    """With them switched on, simplepbr leaves a mesh that has no tangents unlit."""
+    nodes = (cast(GeomNode, path.node()) for path in model.find_all_matches("**/+GeomNode"))
+    meshes = [geom for node in nodes for geom in node.get_geoms()]
+    mapped = any(stage.mode == TextureStage.M_normal for stage in model.find_all_texture_stages())
+    return mapped and all(mesh.get_vertex_data().has_column("tangent") for mesh in meshes)
 
 
 def fitted(model: "NodePath[Any]", size: float) -> "NodePath[Any]":

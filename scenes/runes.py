@@ -15,7 +15,7 @@ import cave_gestures
 from cave_gestures.interaction import EachFrame
 
 # Corners, rightward and upward, in the order that they are drawn.
-RUNES = {
+RUNES: dict[str, list[tuple[float, float]]] = {
     "horizontal-line": [(-1, 0), (1, 0)],
     "vertical-line": [(0, 1), (0, -1)],
     "caret": [(-0.8, -0.7), (0, 0.9), (0.8, -0.7)],
@@ -32,7 +32,7 @@ class Runes(ShowBase):
         self.cave = cave_gestures.init(self, library="symbols")
         self.cave.gestures.push_to_gesture = True
         self.cave.gestures.active = [*RUNES, "grab"]
-        self.chance = random.Random(1)
+        self.chance = random.Random(self.cave.cluster.seed)  # so that every node plays the same game
         # Runes come only through the walls that this room has.
         walls = [screen.inward for screen in self.cave.layout.screens.values() if abs(screen.inward[2]) < 0.5]
         self.bearings = [math.degrees(math.atan2(x, -y)) for x, y, _ in walls] or [0]
@@ -76,7 +76,7 @@ class Runes(ShowBase):
         if self.lives and self.wait <= 0:
             self.wait = 3.5
             self.summon()
-        for rune in self.runes.children:
+        for rune in self.runes.get_children():
             rune.set_y(rune, -0.5 * pace * seconds)
             if not self.lives or rune.get_pos().xy.length() < NEAR:
                 self.lives = max(self.lives - 1, 0)

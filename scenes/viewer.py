@@ -25,12 +25,12 @@ model.reparent_to(base.render)
 model.set_pos(HOME)
 
 if physical:
-    simplepbr.init(max_lights=4, use_normal_maps=bool(file), enable_shadows=False)
+    simplepbr.init(max_lights=4, use_normal_maps=models.wants_normal_maps(model), enable_shadows=False)
     scenery.light(base, (0.1, 0.11, 0.14, 1), (2.2, 2.1, 1.9, 1))
 else:
     scenery.light(base, (0.4, 0.4, 0.45, 1), (0.9, 0.85, 0.8, 1))
 base.set_background_color(*DARK)
-scenery.grid(base.render, DARK, strength=0.25)
+scenery.grid(base.render, DARK, strength=0.25 if physical else 1)
 shapes.label(base.render, HELP, (0, 3.2, 0.22), 0.17, (0.4, 0.5, 0.7, 1))
 
 cave = cave_gestures.init(base)

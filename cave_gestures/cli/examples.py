@@ -8,7 +8,7 @@ import typer
 
 from ..errors import CaveError, nearest_name
 from .options import RoomName
-from .scenes import Events, Library, Offscreen, Screenshot, Seconds, Source, View, _shipped, run
+from .scenes import Events, Library, Log, Offscreen, Replay, Screenshot, Seconds, Source, View, _shipped, run
 
 EXAMPLES = ("minimal", "viewer", "gallery", "runes", "demo")
 TAKES_A_FILE = "viewer"
@@ -28,6 +28,8 @@ def example(
     seconds: Seconds = None,
     screenshot: Screenshot = None,
     events: Events = None,
+    log: Log = None,
+    replay: Replay = None,
 ) -> None:
     """List the example scenes, run one, or print its path."""
     if name is None:
@@ -46,7 +48,7 @@ def example(
         from panda3d.core import ConfigVariableString
 
         ConfigVariableString("cave-viewer-file", "").value = str(file)
-    run(scene, room, source, library, view, offscreen, seconds, screenshot, events)
+    run(scene, room, source, library, view, offscreen, seconds, screenshot, events, log, replay)
 
 
 def _summary(name: str) -> str:

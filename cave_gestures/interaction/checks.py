@@ -19,6 +19,7 @@ def check_node(name: str, node: object) -> None:
 
 
 def check_handlers(**handlers: object) -> None:
+    """One whose name begins with "on_" may be None."""
     for name, handler in handlers.items():
-        if handler is not None and not callable(handler):
+        if not callable(handler) and (handler is not None or not name.startswith("on_")):
             raise TypeError(f"{name} must be a function, not {handler!r}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import AsyncTask, LPoint3, LVector3
@@ -21,13 +21,12 @@ if TYPE_CHECKING:
 Works = Literal["at things", "anywhere", "two hands", "alone"]
 Grip = Literal["button", "fist", "fists", "latch"]  # what began a hold, and so what ends it
 
+TASK = "cave-interaction"
 INTERRUPTIONS = ("operator-left", "sensor-lost", "studio-opened")
 LONGEST_FRAME = 0.25  # seconds; after a stall, nothing leaps
 LINGER = 0.2  # seconds for which a thing outlasts the ray, since closing a hand jogs it
 RAISED = 0.6  # metres below the eyes
 BEAM, CURSOR = 6.0, 0.012  # metres when it meets nothing, and a radius for each metre
-
-_controllers: dict[Cave, Controller] = {}
 
 
 def controller_of(cave: Cave) -> Controller:
@@ -35,9 +34,9 @@ def controller_of(cave: Cave) -> Controller:
         raise TypeError(f"the first argument must be what cave_gestures.init() returned, not {cave!r}")
     if cave.destroyed:
         raise CaveError("the cave was destroyed")
-    if cave not in _controllers:
-        _controllers[cave] = Controller(cave)
-    return _controllers[cave]
+    running: list[Any] = taskMgr.getTasksNamed(TASK)  # so that a controller lasts no longer than its task
+    controllers = (task.get_function().__self__ for task in running)
+    return next((each for each in controllers if each._cave is cave), None) or Controller(cave)
 
 
 class Controller:
@@ -53,7 +52,7 @@ class Controller:
         self._aimed_at = 0.0
         self._time: float | None = None
         self._beam, self._cursor = marks.beam(cave.room), marks.cursor(cave.room)
-        self._task = taskMgr.add(self._step, "cave-interaction", sort=TASK_SORT + 1)
+        self._task = taskMgr.add(self._step, TASK, sort=TASK_SORT + 1)
 
     @property
     def attended(self) -> bool:
@@ -72,7 +71,6 @@ class Controller:
     def remove(self, piece: Piece) -> None:
         self.pieces.remove(piece)
         if not self.pieces:
-            del _controllers[self._cave]
             self._task.remove()
             self._beam.remove_node()
             self._cursor.remove_node()
