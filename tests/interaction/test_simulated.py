@@ -14,7 +14,7 @@ APART = {"left": (-0.08, 0.32, 0), "right": (0.08, 0.48, 0)}
 
 
 def test_each_piece_answers_to_a_closing_hand(base, start, until):
-    cave, _ = start(room="desktop", source="simulator")
+    cave, _ = start(room="three-wall", source="simulator")
     thing, chosen = solid(base.render, BALL, 8, (1, 1, 1, 1), (0, 3, 1.5), 1.2), []
     floor = base.render.attach_new_node(CardMaker("floor").generate())
     floor.set_pos_hpr_scale((-50, -50, 0), (0, -90, 0), 100)
