@@ -6,6 +6,7 @@ from ..geometry import Point
 
 MOST_PREDICTION = 0.06  # seconds
 VELOCITY_SECONDS = 0.07
+JUMP, JUMP_SPEED = 0.15, 1.5  # a head this far, and this fast, from where it was expected is somebody else's
 GAP_SECONDS, HOLD_SECONDS, EASE_SECONDS = 0.3, 2.0, 0.4
 
 
@@ -14,7 +15,7 @@ def _along(start: Point, step: Point, share: float) -> Point:
 
 
 class Viewpoint:
-    """When the head is lost the view holds, then eases home. When one is found the view eases to it."""
+    """When the head is lost the view holds, then eases home. It eases to a head that is found, or handed over."""
 
     def __init__(self, home: Point) -> None:
         self._home = self._head = self._eye = home
@@ -24,16 +25,16 @@ class Viewpoint:
 
     def see(self, time: float, head: Point) -> None:
         seconds = time - self._seen_at
-        if 0 < seconds < GAP_SECONDS:
+        surprise = _along(_along(head, self._head, -1), self._velocity, -min(seconds, GAP_SECONDS))
+        if 0 < seconds < GAP_SECONDS and math.hypot(*surprise) < JUMP + JUMP_SPEED * seconds:
             gain = 1 - math.exp(-seconds / VELOCITY_SECONDS)
-            surprise = _along(_along(head, self._head, -1), self._velocity, -seconds)
             self._velocity = _along(self._velocity, surprise, gain / seconds)
         elif seconds:
             self._velocity, self._lag = (0.0, 0.0, 0.0), _along(self._eye, head, -1)
         self._head, self._seen_at = head, time
 
     def at(self, time: float) -> Point:
-        age, eased = time - self._seen_at, 1 - math.exp(-min(time - self._drawn_at, 0.1) / EASE_SECONDS)
+        age, eased = time - self._seen_at, 1 - math.exp(-min(max(time - self._drawn_at, 0), 0.1) / EASE_SECONDS)
         self._drawn_at = time
         if age > HOLD_SECONDS:
             self._eye = _along(self._eye, _along(self._home, self._eye, -1), eased)
