@@ -1,6 +1,7 @@
 """What a source delivers and the pipeline consumes."""
 
 import math
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -10,8 +11,8 @@ from .geometry import Array, Point, Pose
 
 JOINTS = ("head", "left_shoulder", "left_elbow", "left_hand", "right_shoulder", "right_elbow", "right_hand")
 HANDS = ("right_hand", "left_hand")
-LARGEST_CROP = 512
-TRACKER_NAME = "cave-gestures joints 1"  # kept with each take whose joints came from our own tracker
+LARGEST_CROP, MOST_JOINTS = 512, 256
+TRACKER_NAME = "cave-gestures joints 2"  # kept with each take whose joints came from our own tracker
 
 
 class Crop(msgspec.Struct, frozen=True):
@@ -42,7 +43,7 @@ class Person(msgspec.Struct, frozen=True, omit_defaults=True):
     """
 
     id: int
-    joints: dict[str, Point]
+    joints: Annotated[dict[str, Point], msgspec.Meta(max_length=MOST_JOINTS)]
     head_hpr: Point | None = None
     hidden: tuple[str, ...] = ()
     crops: dict[str, Crop] = {}

@@ -8,24 +8,31 @@ from recognizers.compiled import compiled
 
 from ..frames import Camera
 from ..geometry import Array
+from .claims import FARTHEST, NOTHING, UNCLAIMED, along, are_joined, claim, without_people
 from .planes import find_planes, floor_normal, is_structure
 
 WORKING_FOCAL_LENGTH = 160  # pixels; finer images are thinned to about this
-FARTHEST = 6.0
 FRAMES_BETWEEN_SURVEYS = 30
-LIMB_AREA, LARGEST_AREA = 0.11, 1.6  # square metres facing the sensor
+TRUNK_AREA, LIMB_AREA, LARGEST_AREA = 0.07, 0.11, 1.6  # square metres facing the sensor
 SHORTEST, TALLEST, WIDEST = 0.45, 2.7, 2.4
 REACH = 0.95
-MOST_BLOBS = 12
+MOST_BLOBS = 32
+SCRAP_AREA = 0.04  # with less of them in view, nobody can be followed
+NO_BONES = np.empty((0, 2, 8))
 
 # The columns of a table of connected pieces. Positions are in the levelled frame.
-AREA, COUNT, MEAN, LOW, HIGH, TOP, BOTTOM, LEFT, RIGHT, COLUMNS = 0, 1, 2, 5, 8, 11, 12, 13, 14, 15
+AREA, COUNT, MEAN, LOW, HIGH, TOP, BOTTOM, LEFT, RIGHT, CLAIMANT, COLUMNS = 0, 1, 2, 5, 8, 11, 12, 13, 14, 15, 16
 
 
 class Blob(NamedTuple):
     points: Array  # (n, 3) float32: right, depth and up from the sensor
     centre: Array
     spacing: float  # metres between neighbouring points
+    person: int | None  # the index of the bones that claimed it
+
+    @property
+    def area(self) -> float:
+        return len(self.points) * self.spacing**2
 
 
 class BlobFinder:
@@ -36,24 +43,30 @@ class BlobFinder:
         self.planes = np.empty((0, 10))
         self._age = FRAMES_BETWEEN_SURVEYS
 
-    def find(self, depth: Array, camera: Camera, expected_up: Array) -> list[Blob]:
-        """The largest first. `expected_up` is in the sensor's frame; a floor in view corrects it, as `self.up`."""
+    def find(self, depth: Array, camera: Camera, expected_up: Array, bones: Array = NO_BONES) -> list[Blob]:
+        """The largest first. `expected_up` is in the sensor's frame; a floor in view corrects it, as `self.up`.
+
+        `bones` are those of the people who are expected, as `claim` takes them.
+        """
         stride = max(round(camera.fx / WORKING_FOCAL_LENGTH), 1)
         angle = stride / camera.fx
         fx = -camera.fx if camera.mirrored else camera.fx
         points = _unproject(depth, stride, fx, camera.fy, camera.cx, camera.cy)
         if self._age >= FRAMES_BETWEEN_SURVEYS:
-            self.planes, self._age = find_planes(points, angle, expected_up), 0
+            self.planes, self._age = find_planes(without_people(points, bones), angle, expected_up), 0
             self.up = floor_normal(self.planes, expected_up)
         self._age += 1
 
-        labels, count = _connect(points, self.planes, angle)
-        pieces = _measure(points, labels, count, level_axes(self.up, np.array([0.0, 1.0, 0.0])), angle)
-        clouds, ends, centres = _gather(points, labels, _assemble(pieces), pieces)
-        return [
-            Blob(clouds[start:end], centre, float(centre[1]) * angle)
-            for start, end, centre in zip(ends[:-1], ends[1:], centres, strict=True)
-        ]
+        axes, claims = level_axes(self.up, np.array([0.0, 1.0, 0.0])), _unclaimed(points, self.planes)
+        claimants = claim(points, claims, bones, axes, angle)
+        labels, count = _connect(points, claims, angle)
+        pieces = _measure(points, labels, claims, count, axes, angle)
+        clouds, ends, centres = _gather(points, labels, _assemble(pieces, claimants), pieces)
+        blobs = (
+            Blob(clouds[start:end], centre, float(centre[1]) * angle, n if n < len(bones) else None)
+            for n, (start, end, centre) in enumerate(zip(ends[:-1], ends[1:], centres, strict=True))
+        )
+        return sorted((blob for blob in blobs if blob.area >= SCRAP_AREA), key=lambda blob: -blob.area)
 
 
 @compiled
@@ -80,6 +93,17 @@ def _unproject(depth: Array, stride: int, fx: float, fy: float, cx: float, cy: f
 
 
 @compiled
+def _unclaimed(points: Array, planes: Array) -> Array:
+    claims = np.full(points.shape[:2], NOTHING, np.int32)
+    for row in range(points.shape[0]):
+        for column in range(points.shape[1]):
+            x, depth, z = points[row, column, 0], points[row, column, 1], points[row, column, 2]
+            if depth > 0 and not is_structure(planes, x, depth, z):
+                claims[row, column] = UNCLAIMED
+    return claims
+
+
+@compiled
 def _root(parents: Array, label: int) -> int:
     while parents[label] != label:
         parents[label] = parents[parents[label]]
@@ -88,19 +112,18 @@ def _root(parents: Array, label: int) -> int:
 
 
 @compiled
-def _connect(points: Array, planes: Array, angle: float) -> tuple[Array, int]:
-    """Numbers each smooth surface that is not floor or wall; -1 elsewhere."""
+def _connect(points: Array, claims: Array, angle: float) -> tuple[Array, int]:
+    """Numbers each smooth surface that has one claimant, or none; -1 on the floor and walls."""
     rows, columns = points.shape[:2]
     labels, parents, used = np.full((rows, columns), -1, np.int32), np.empty(rows * columns, np.int32), 0
     for row in range(rows):
         for column in range(columns):
-            x, depth, z = points[row, column, 0], points[row, column, 1], points[row, column, 2]
-            if depth == 0 or is_structure(planes, x, depth, z):
+            label, depth, claimant = -1, points[row, column, 1], claims[row, column]
+            if claimant == NOTHING:
                 continue
-            label, step = -1, 0.03 + 2.5 * angle * depth
-            if column and labels[row, column - 1] >= 0 and abs(points[row, column - 1, 1] - depth) < step:
+            if column and claims[row, column - 1] == claimant and are_joined(depth, points[row, column - 1, 1], angle):
                 label = labels[row, column - 1]
-            if row and labels[row - 1, column] >= 0 and abs(points[row - 1, column, 1] - depth) < step:
+            if row and claims[row - 1, column] == claimant and are_joined(depth, points[row - 1, column, 1], angle):
                 above = labels[row - 1, column]
                 if label >= 0 and label != above:
                     first, second = _root(parents, label), _root(parents, above)
@@ -125,7 +148,7 @@ def _connect(points: Array, planes: Array, angle: float) -> tuple[Array, int]:
 
 
 @compiled
-def _measure(points: Array, labels: Array, count: int, axes: Array, angle: float) -> Array:
+def _measure(points: Array, labels: Array, claims: Array, count: int, axes: Array, angle: float) -> Array:
     pieces = np.zeros((count, COLUMNS))
     for row in range(labels.shape[0]):
         for column in range(labels.shape[1]):
@@ -137,12 +160,12 @@ def _measure(points: Array, labels: Array, count: int, axes: Array, angle: float
             pieces[n, AREA] += (depth * angle) ** 2
             pieces[n, COUNT] += 1
             for axis in range(3):
-                value = axes[axis, 0] * x + axes[axis, 1] * depth + axes[axis, 2] * z
+                value = along(axes, axis, x, depth, z)
                 pieces[n, MEAN + axis] += (value - pieces[n, MEAN + axis]) / pieces[n, COUNT]
                 pieces[n, LOW + axis] = value if first else min(value, pieces[n, LOW + axis])
                 pieces[n, HIGH + axis] = value if first else max(value, pieces[n, HIGH + axis])
             if first:
-                pieces[n, TOP], pieces[n, LEFT] = row, column
+                pieces[n, TOP], pieces[n, LEFT], pieces[n, CLAIMANT] = row, column, claims[row, column]
             pieces[n, BOTTOM] = row
             pieces[n, LEFT], pieces[n, RIGHT] = min(column, pieces[n, LEFT]), max(column, pieces[n, RIGHT])
     return pieces
@@ -158,30 +181,42 @@ def _belongs(piece: Array, trunk: Array) -> bool:
         piece[TOP] - trunk[BOTTOM], trunk[TOP] - piece[BOTTOM], piece[LEFT] - trunk[RIGHT], trunk[LEFT] - piece[RIGHT]
     )
     behind = piece[MEAN + 1] - trunk[MEAN + 1]
-    return bool(apart < REACH and gap <= 4 and behind < (0.45 if piece[COUNT] > 3 else 0.1))
+    far_arm = piece[COUNT] > 10 and piece[MEAN + 2] > trunk[MEAN + 2]  # of somebody who stands side-on
+    return bool(apart < REACH and gap <= 4 and behind < (0.8 if far_arm else 0.45 if piece[COUNT] > 3 else 0.1))
 
 
 @compiled
-def _assemble(pieces: Array) -> Array:
-    """The blob that each piece is part of, or -1."""
-    owners, trunks, count = np.full(len(pieces), -1), np.empty((MOST_BLOBS, COLUMNS)), 0
-    for n in np.argsort(-pieces[:, AREA]):
+def _attach(piece: Array, trunk: Array) -> None:
+    if trunk[AREA] == 0:
+        for column in range(COLUMNS):
+            trunk[column] = piece[column]
+    trunk[TOP], trunk[BOTTOM] = min(trunk[TOP], piece[TOP]), max(trunk[BOTTOM], piece[BOTTOM])
+    trunk[LEFT], trunk[RIGHT] = min(trunk[LEFT], piece[LEFT]), max(trunk[RIGHT], piece[RIGHT])
+
+
+@compiled
+def _assemble(pieces: Array, claimants: int) -> Array:
+    """The blob that each piece is part of, or -1. The first blobs are the claimants', and may be empty."""
+    owners, trunks, count = np.full(len(pieces), -1), np.zeros((MOST_BLOBS, COLUMNS)), claimants
+    largest_first = np.argsort(-pieces[:, AREA])
+    for n in largest_first:
+        if pieces[n, CLAIMANT] != UNCLAIMED:
+            owners[n] = int(pieces[n, CLAIMANT])
+            _attach(pieces[n], trunks[owners[n]])
+    for n in largest_first:
         piece, nearest = pieces[n], np.inf
         height = piece[HIGH + 2] - piece[LOW + 2]
         width = max(piece[HIGH] - piece[LOW], piece[HIGH + 1] - piece[LOW + 1])
-        if piece[AREA] > LARGEST_AREA or height > TALLEST or width > WIDEST:
+        if owners[n] >= 0 or piece[AREA] > LARGEST_AREA or height > TALLEST or width > WIDEST:
             continue
         for blob in range(count):
             apart = np.hypot(piece[MEAN] - trunks[blob, MEAN], piece[MEAN + 1] - trunks[blob, MEAN + 1])
-            if apart < nearest and _belongs(piece, trunks[blob]):
+            if trunks[blob, AREA] > 0 and apart < nearest and _belongs(piece, trunks[blob]):
                 owners[n], nearest = blob, apart
+        if owners[n] < 0 and piece[AREA] >= TRUNK_AREA and height >= SHORTEST and count < MOST_BLOBS:
+            owners[n], count = count, count + 1
         if owners[n] >= 0:
-            trunk = trunks[owners[n]]
-            trunk[TOP], trunk[BOTTOM] = min(trunk[TOP], piece[TOP]), max(trunk[BOTTOM], piece[BOTTOM])
-            trunk[LEFT], trunk[RIGHT] = min(trunk[LEFT], piece[LEFT]), max(trunk[RIGHT], piece[RIGHT])
-        elif piece[AREA] >= LIMB_AREA and height >= SHORTEST and count < MOST_BLOBS:
-            owners[n], trunks[count] = count, piece
-            count += 1
+            _attach(piece, trunks[owners[n]])
     return owners
 
 

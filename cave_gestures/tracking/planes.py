@@ -12,11 +12,13 @@ MOST_PLANES = 8
 SAMPLE_GRID = 48  # samples across the image
 GUESS_EVERY = 11
 WALL_AREA, FLOOR_AREA = 1.3, 0.3  # square metres; no person shows as much flat surface
+# People side by side have the area of a wall, but not in flat stretches of this many metres.
+BROADER_THAN_A_BODY, BROAD_AREA = 0.7, 0.8
 FLOOR_TILT = math.cos(math.radians(50))
 ALIGNED = math.cos(math.radians(25))  # without this, clutter lines up into planes that are not there
 # A plane with more than this of the scene behind it is a screen or furniture. It ends where it is seen to end, or it
 # would slice through people.
-MOST_BEHIND, EDGE_MARGIN = 0.04, 0.25
+MOST_BEHIND, EDGE_MARGIN = 0.04, 0.1
 
 
 @compiled
@@ -54,6 +56,12 @@ def floor_normal(planes: Array, up: Array) -> Array:
 
 
 @compiled
+def _area(depth: float, plane: Array, angle: float) -> float:
+    """Of one sample. A slanted surface shows more to each."""
+    return float((depth * angle) ** 2 * min(depth / plane[3], 4.0))
+
+
+@compiled
 def _support(samples: Array, free: Array, plane: Array, angle: float) -> tuple[float, float]:
     """The unclaimed area on a plane, and the share of all samples that lie behind it."""
     area, behind = 0.0, 0
@@ -64,9 +72,7 @@ def _support(samples: Array, free: Array, plane: Array, angle: float) -> tuple[f
             behind += 1
         elif height < limit and free[index]:
             facing = plane[0] * samples[index, 3] + plane[1] * samples[index, 4] + plane[2] * samples[index, 5]
-            area += (
-                (facing > ALIGNED) * (depth * angle) ** 2 * min(depth / plane[3], 4.0)
-            )  # a slanted surface shows more to each pixel
+            area += (facing > ALIGNED) * _area(depth, plane, angle)
     return area, behind / len(samples)
 
 
@@ -77,6 +83,34 @@ def _on_plane(samples: Array, plane: Array) -> Array:
         x, depth, z = samples[index, 0], samples[index, 1], samples[index, 2]
         near[index] = abs(plane[0] * x + plane[1] * depth + plane[2] * z + plane[3]) < thickness(depth)
     return near
+
+
+@compiled
+def _is_flush(point: Array, plane: Array) -> bool:
+    height = plane[0] * point[0] + plane[1] * point[1] + plane[2] * point[2] + plane[3]
+    return bool(point[1] > 0 and abs(height) < thickness(point[1]) / 2)
+
+
+@compiled
+def _bound(grid: Array, plane: Array, angle: float) -> bool:
+    """Sets a plane's corners about the flat stretches of rows that no person could fill, if there are enough."""
+    total, plane[4:7], plane[7:] = 0.0, np.inf, -np.inf
+    for row in range(2, grid.shape[0]):
+        first, area = 0, 0.0
+        for column in range(grid.shape[1]):
+            x, depth = grid[row, column, 0], grid[row, column, 1]
+            # One row alone may be where the floor cuts the plane.
+            if not (_is_flush(grid[row, column], plane) and _is_flush(grid[row - 2, column], plane)):
+                first, area = column + 1, 0.0
+                continue
+            area += _area(depth, plane, angle)
+            if math.hypot(x - grid[row, first, 0], depth - grid[row, first, 1]) > BROADER_THAN_A_BODY:
+                total, area = total + area, 0.0
+                for axis in range(3):
+                    ends = grid[row, first, axis], grid[row, column, axis], grid[row - 2, column, axis]
+                    plane[4 + axis] = min(plane[4 + axis], min(ends) - EDGE_MARGIN)
+                    plane[7 + axis] = max(plane[7 + axis], max(ends) + EDGE_MARGIN)
+    return total >= BROAD_AREA
 
 
 @compiled
@@ -128,13 +162,9 @@ def _find_planes(grid: Array, angle: float, up: Array) -> Array:
             if len(own):
                 plane = _refit(own[:, :3], plane)
         area, behind = _support(samples, free, plane, angle)
-        if len(own) and area >= (needed if behind <= MOST_BEHIND else WALL_AREA) and plane[3] > 0.15:
-            planes[found, :4], margin = plane, np.inf if behind <= MOST_BEHIND else EDGE_MARGIN
-            for axis in range(3):
-                planes[found, 4 + axis], planes[found, 7 + axis] = (
-                    own[:, axis].min() - margin,
-                    own[:, axis].max() + margin,
-                )
+        planes[found, :4], planes[found, 4:7], planes[found, 7:] = plane, -np.inf, np.inf
+        large = area >= needed if behind <= MOST_BEHIND else area >= WALL_AREA and _bound(grid, planes[found], angle)
+        if len(own) and large and plane[3] > 0.15:
             free &= ~_on_plane(samples, plane)
             found += 1
             if found == MOST_PLANES:

@@ -9,9 +9,9 @@ from recognizers.compiled import compiled
 from ..frames import JOINTS
 from ..geometry import Array
 
-# Cut-off in Hz at rest, and its rise for each metre a second. The head carries the view, so it is held steadiest.
+# Cut-off in Hz at rest, and its rise for each metre a second.
 AT_REST = np.array([2.0 if name.endswith("hand") else 0.7 for name in JOINTS])
-PER_SPEED = np.array([20.0 if name.endswith("hand") or name == "head" else 8.0 for name in JOINTS])
+PER_SPEED = np.array([20.0 if name.endswith("hand") else 8.0 for name in JOINTS])
 SPEED_CUTOFF = 2.0
 
 
@@ -27,7 +27,7 @@ class Steadier:
 
 
 @compiled
-def _gain(cutoff: float, seconds: float) -> float:
+def gain(cutoff: float, seconds: float) -> float:
     return 1 / (1 + 1 / (2 * math.pi * cutoff * seconds))
 
 
@@ -35,6 +35,6 @@ def _gain(cutoff: float, seconds: float) -> float:
 def _follow(steady: Array, velocity: Array, seen: Array, seconds: float, at_rest: Array, per_speed: Array) -> None:
     for joint in range(len(steady)):
         step = seen[joint] - steady[joint]
-        velocity[joint] += _gain(SPEED_CUTOFF, seconds) * (step / seconds - velocity[joint])
+        velocity[joint] += gain(SPEED_CUTOFF, seconds) * (step / seconds - velocity[joint])
         speed = math.sqrt((velocity[joint] ** 2).sum())
-        steady[joint] += _gain(at_rest[joint] + per_speed[joint] * speed, seconds) * step
+        steady[joint] += gain(at_rest[joint] + per_speed[joint] * speed, seconds) * step

@@ -1,41 +1,34 @@
 """Depth images in, people out, each keeping an id from frame to frame."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import count
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
-from ..frames import HANDS, JOINTS, Camera, Person
+from ..frames import JOINTS, Camera, Person
 from ..geometry import Array, Pose
-from .blobs import Blob, BlobFinder, gap_to
+from .blobs import NO_BONES, Blob, BlobFinder, gap_to
+from .head import refine_head
 from .net import find_joints
-from .steadying import Steadier
+from .track import Body, Track
 
 MOST_PEOPLE = 6
-ENTERS_ABOVE, STAYS_ABOVE = 2.0, -3.0  # the net's log-odds that a blob is a person
-LONGEST_STEP, LONGEST_ABSENCE = 0.6, 1.0  # metres and seconds over which an id survives
-HIDDEN_BEYOND = 0.12  # metres from a hand to the nearest thing that the sensor sees of its owner
-SHRUNKEN = 0.62  # a forearm this short, against its upper arm, ends where the arm goes out of sight
-# Furniture is not shown to the net again until it moves or this long has passed.
-THING_MOVES, THING_SECONDS = 0.04, 0.5
-
-
-@dataclass(slots=True)
-class _Track:
-    id: int
-    centre: Array
-    time: float
-    joints: Array
-    steadier: Steadier
-    hidden: tuple[str, ...] = ()
+ENTERS_ABOVE, RETURNS_ABOVE, STAYS_ABOVE = 2.0, 0.0, -3.0  # the net's log-odds that a blob is a person
+BESIDE, ENTERS_BESIDE_ABOVE = 0.7, 6.0
+FRESH_SECONDS = 0.2  # an older skeleton would claim whoever walks through its place
+LONGEST_STEP, STRAYING_SPEED, FARTHEST_STRAY = 0.7, 0.7, 1.3  # how far from where it is expected an id is given back
+HEADS_APART, HEAD_RADIUS, COMPANY = 0.22, 0.17, 1.3
+# Furniture is not shown to the net again until it moves, grows by this share, or this long has passed.
+THING_MOVES, THING_GROWS, THING_SECONDS = 0.1, 0.25, 2.0
 
 
 class BodyTracker:
     def __init__(self) -> None:
         self._finder = BlobFinder()
-        self._tracks: list[_Track] = []
-        self._things: list[tuple[Array, float]] = []
+        self._tracks: list[Track] = []
+        self._things: list[tuple[Blob, float]] = []
         self._ids = count(1)
         self._pose, self._axes = Pose(), Pose().axes
 
@@ -47,63 +40,99 @@ class BodyTracker:
         """
         return self._finder.planes[:, :4].copy()
 
+    @property
+    def unfiltered_heads(self) -> dict[int, Array]:
+        """Where each head was last measured, in the sensor's frame: what the filter's lag is judged against."""
+        return {track.id: track.body.joints[0] for track in self._tracks}
+
     def track(self, time: float, depth: Array, camera: Camera, pose: Pose) -> tuple[Person, ...]:
         if pose != self._pose:
             self._pose, self._axes, self._finder = pose, pose.axes, BlobFinder()
-        self._tracks = [track for track in self._tracks if 0 <= time - track.time <= LONGEST_ABSENCE]
-        self._things = [(centre, seen) for centre, seen in self._things if 0 <= time - seen < THING_SECONDS]
-        blobs = self._finder.find(depth, camera, np.ascontiguousarray(self._axes[2]))
-        known = self._pair(blobs)
-        tracks = [
-            self._follow(known[n], blob, time) if n in known else self._greet(blob, time)
-            for n, blob in enumerate(blobs)
+        self._forget(time)
+        fresh = [track for track in self._tracks if time - track.time <= FRESH_SECONDS]
+        bones = np.array([track.bones(time, self._finder.up) for track in fresh]) if fresh else NO_BONES
+        blobs = self._finder.find(depth, camera, np.ascontiguousarray(self._axes[2]), bones)
+
+        seen: dict[Track, Body] = {}
+        strangers = []
+        for body in _distinct([body for blob in blobs if (body := self._examine(blob, fresh, time))]):
+            body.joints[0] = refine_head(body.joints[0], depth, camera, self._finder.up)
+            if body.blob.person is not None and self._mismatch(fresh[body.blob.person], body, time) < 1:
+                seen[fresh[body.blob.person]] = body
+            else:
+                strangers.append(body)
+        returned = self._pair([track for track in self._tracks if track not in seen], strangers, time)
+        seen |= {track: strangers[n] for n, track in returned.items()}
+        for track, body in seen.items():
+            track.see(body, time)
+        newcomers = [body for n, body in enumerate(strangers) if n not in returned and _convinces(body, seen.values())]
+        newcomers.sort(key=lambda body: math.hypot(*body.joints[0]))
+        in_view = [*seen, *(Track(next(self._ids), body, time) for body in newcomers[: MOST_PEOPLE - len(seen)])]
+        self._tracks = [*in_view, *(track for track in self._tracks if track not in seen)][: 2 * MOST_PEOPLE]
+        return tuple(self._person(track) for track in sorted(in_view, key=lambda track: track.id))
+
+    def _forget(self, time: float) -> None:
+        self._things = [(blob, seen) for blob, seen in self._things if 0 <= time - seen < THING_SECONDS]
+        heads = {track: (self._axes @ track.steady[0]).tolist() for track in self._tracks}
+        in_view = [head for track, head in heads.items() if time - track.time <= FRESH_SECONDS]
+        self._tracks = [
+            track
+            for track, head in heads.items()
+            if 0 <= time - track.time <= FRESH_SECONDS or not track.absence.is_final(time, (0, 0), head, in_view)
         ]
-        return tuple(self._person(track) for track in tracks if track is not None)
 
-    def _pair(self, blobs: list[Blob]) -> dict[int, _Track]:
-        """Which blob continues which track: the closest pairs first."""
-        steps = sorted(
-            (math.dist(blob.centre, track.centre), n, m)
-            for n, blob in enumerate(blobs)
-            for m, track in enumerate(self._tracks)
-        )
-        pairs: dict[int, int] = {}
-        for step, n, m in steps:
-            if step < LONGEST_STEP and n not in pairs and m not in pairs.values():
-                pairs[n] = m
-        return {n: self._tracks[m] for n, m in pairs.items()}
-
-    def _follow(self, track: _Track, blob: Blob, time: float) -> _Track | None:
-        odds, joints = find_joints(blob, self._finder.up, track.joints)
-        if odds < STAYS_ABOVE:
+    def _examine(self, blob: Blob, fresh: list[Track], time: float) -> Body | None:
+        if blob.person is None and any(_is_unchanged(blob, thing) for thing, _ in self._things):
             return None
-        track.centre, track.time, track.joints = blob.centre, time, joints
-        track.hidden = tuple(hand for hand in HANDS if _is_hidden(hand, joints, blob))
-        return track
+        previous = None if blob.person is None else fresh[blob.person].body.joints
+        body = Body(blob, *find_joints(blob, self._finder.up, previous))
+        if body.odds >= STAYS_ABOVE:
+            return body
+        if blob.person is None:
+            self._things.append((blob, time))
+        return None
 
-    def _greet(self, blob: Blob, time: float) -> _Track | None:
-        if len(self._tracks) == MOST_PEOPLE or any(math.dist(blob.centre, at) < THING_MOVES for at, _ in self._things):
-            return None
-        odds, joints = find_joints(blob, self._finder.up, None)
-        if odds < STAYS_ABOVE:
-            self._things.append((blob.centre, time))
-        if odds < ENTERS_ABOVE:
-            return None
-        self._tracks.append(_Track(next(self._ids), blob.centre, time, joints, Steadier(joints, time)))
-        return self._tracks[-1]
+    def _mismatch(self, track: Track, body: Body, time: float) -> float:
+        """Below 1 if the body could be this person's."""
+        allowed = min(LONGEST_STEP + STRAYING_SPEED * (time - track.time), FARTHEST_STRAY)
+        return track.mismatch(body, time, self._finder.up) / allowed
 
-    def _person(self, track: _Track) -> Person:
-        in_room = track.steadier.follow(track.joints, track.time) @ self._axes.T + self._pose.position
-        return Person(
-            track.id,
-            {name: (x, y, z) for name, (x, y, z) in zip(JOINTS, in_room.tolist(), strict=True)},
-            hidden=track.hidden,
-        )
+    def _pair(self, missing: list[Track], strangers: list[Body], time: float) -> dict[int, Track]:
+        """Which strangers are missing people come back."""
+        if not (missing and strangers):
+            return {}
+        costs = np.ones((len(strangers), len(missing)))
+        for (n, m), _ in np.ndenumerate(costs):
+            if strangers[n].odds >= (STAYS_ABOVE if time - missing[m].time <= FRESH_SECONDS else RETURNS_ABOVE):
+                costs[n, m] = min(self._mismatch(missing[m], strangers[n], time), 1.0)
+        return {n: missing[m] for n, m in zip(*linear_sum_assignment(costs), strict=True) if costs[n, m] < 1}
+
+    def _person(self, track: Track) -> Person:
+        in_room = track.steady @ self._axes.T + self._pose.position
+        joints = {name: (x, y, z) for name, (x, y, z) in zip(JOINTS, in_room.tolist(), strict=True)}
+        return Person(track.id, joints, hidden=track.hidden)
 
 
-def _is_hidden(hand: str, joints: Array, blob: Blob) -> bool:
-    """The net always names a place for a hand, whether it sees one or not."""
-    index = JOINTS.index(hand)
-    shoulder, elbow, tip = joints[index - 2 : index + 1].tolist()
-    shrunken = math.dist(elbow, tip) < SHRUNKEN * math.dist(shoulder, elbow)
-    return shrunken or gap_to(blob.points, joints[index]) > HIDDEN_BEYOND
+def _is_unchanged(blob: Blob, thing: Blob) -> bool:
+    return math.dist(blob.centre, thing.centre) < THING_MOVES and blob.area < (1 + THING_GROWS) * thing.area
+
+
+def _is_beside(body: Body, others: Iterable[Body]) -> bool:
+    return any(math.dist(body.blob.centre, other.blob.centre) < BESIDE for other in others)
+
+
+def _convinces(body: Body, known: Iterable[Body]) -> bool:
+    """The leg of somebody who bends double looks a little like a child beside them."""
+    return body.odds >= (ENTERS_BESIDE_ABOVE if _is_beside(body, known) else ENTERS_ABOVE)
+
+
+def _distinct(bodies: list[Body]) -> list[Body]:
+    """Without the scraps of other bodies, for which the net borrows or makes up a head."""
+    kept: list[Body] = []
+    for body in sorted(bodies, key=lambda body: (body.odds < ENTERS_ABOVE, -body.blob.area)):
+        if body.odds < ENTERS_ABOVE and _is_beside(body, kept):
+            continue
+        nearest = min((math.dist(body.joints[0], other.joints[0]) for other in kept), default=math.inf)
+        if nearest > COMPANY or (nearest > HEADS_APART and gap_to(body.blob.points, body.joints[0]) < HEAD_RADIUS):
+            kept.append(body)
+    return kept

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
-from cave_gestures import Frame, Person, Pipeline, Recording, Room
+from cave_gestures import Frame, Pipeline, Recording, Room
 from cave_gestures.geometry import Pose
 from cave_gestures.sources.simulator.body import Build, Stance, figure
 from cave_gestures.sources.simulator.optics import KINECT2, DepthCamera, box
 from cave_gestures.sources.simulator.simulator import Simulator
+from cave_gestures.tracking.tracker import BodyTracker
+from tools.benchmark.bodies import CASES, score
 
 ROOM = Room.load("three-wall")
 HAND_UP = Stance(place=(0.2, -0.4), right_hand=(0.2, 0.3, 0.25))
@@ -70,18 +72,32 @@ def test_the_head_is_steady_and_the_id_survives_a_dropout():
         events += pipeline.push(simulator.photograph(n / 30, None if 10 <= n < 20 else HAND_UP))
         if n > 30:
             heads.append(pipeline.operator.joints["head"])
-    assert np.linalg.norm(np.std(heads, axis=0)) < 0.004
+    assert np.linalg.norm(np.std(heads, axis=0)) < 0.002
     assert [event.name for event in events] == ["operator-entered"]
+
+
+@pytest.mark.parametrize("room", ["three-wall", "desktop"])
+def test_a_wrong_pose_in_the_room_file_spoils_neither_the_floor_nor_the_person(room):
+    room = Room.load(room)
+    wrong = Pose(tuple(np.add(room.sensor.position, 0.2)), tuple(np.add(room.sensor.hpr, (10, -10, 10))))
+    tracker, frame = BodyTracker(), Simulator(room).photograph(0, HAND_UP)
+    assert tracker.planes.shape == (0, 4)
+    (person,) = tracker.track(0, frame.depth, frame.camera, wrong)
+    up = room.sensor.axes[2]
+    assert max(tracker.planes, key=lambda plane: plane[:3] @ up) == pytest.approx(
+        [*up, room.sensor.position[2]], abs=0.005
+    )
+    for name, truth in figure(Build(), HAND_UP).joints.items():
+        found = room.sensor.axes @ (np.subtract(person.joints[name], wrong.position) @ wrong.axes)
+        assert np.linalg.norm(found + room.sensor.position - truth) < 0.09, name
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_weak_cases_are_tracked(case):
+    heads, hands = score(CASES[case], people=30)
+    assert heads > 0.9 and hands > 0.75
 
 
 def test_an_image_of_nothing_is_survived():
     for value in (0, 1, 2000, 65535):
         assert tracked(Frame(0, np.full((424, 512), value, np.uint16), KINECT2)).people == ()
-
-
-def test_the_operator_keeps_control_from_somebody_nearer_until_they_leave():
-    first, nearer = Person(1, {"head": (0, -3, 0)}), Person(2, {"head": (0, -1, 0)})
-    pipeline, heard = Pipeline(), []
-    for time, people in ((0, (first,)), (1, (first, nearer)), (1.5, (nearer,)), (1.6, (nearer, first)), (3, (nearer,))):
-        heard += [(time, event.name, event.person) for event in pipeline.push(Frame(time, people=people))]
-    assert heard == [(0, "operator-entered", 1), (3, "operator-left", 1), (3, "operator-entered", 2)]

@@ -50,8 +50,37 @@ def _not_a_person(cloud: Cloud, rng: np.random.Generator) -> Cloud:
     )
 
 
-def _disturb(cloud: Cloud, clutter: Cloud, turn: float, rng: np.random.Generator) -> tuple[Array, Array]:
+def _from_elsewhere(cloud: Cloud, rng: np.random.Generator) -> Cloud:
+    """A real person, perhaps shrunk to a child, as a noisier sensor would see them from above and from one side."""
+    turn = rotation(rng.normal(0, 32)) * (rng.uniform(0.62, 0.9) if rng.random() < 0.2 else 1.0)
+    points, view = cloud.points @ turn, rotation(0, -rng.uniform(0, 40))
+    right, depth, up = (points @ view).T
+    cell = 1.3 * cloud.spacing
+    column, row = (((along - along.min()) / cell).astype(int) for along in (right, up))
+    nearest = np.full((row.max() + 1, column.max() + 1), np.inf)
+    np.minimum.at(nearest, (row, column), depth)
+    points = points[depth < nearest[row, column] + 0.08]
+    points += rng.normal(0, rng.uniform(0, 0.008), (len(points), 1)) * view[:, 1]
+    return Cloud(points, None if cloud.joints is None else cloud.joints @ turn, cloud.spacing * rng.uniform(0.85, 1.2))
+
+
+def _in_a_crowd(points: Array, neighbour: Array, rng: np.random.Generator) -> Array:
+    """With one side hidden by somebody else, or with a part of that somebody attached."""
+    side = rng.choice((-1, 1))
+    if rng.random() < 0.5:
+        edge = side * points[:, 0] + rng.normal(0, 0.15) * points[:, 2]
+        return points.compress(edge <= np.quantile(edge, rng.uniform(0.55, 0.95)), axis=0)
+    apart = rng.uniform(0.45, 0.8)
+    neighbour = neighbour + np.array([side * apart, rng.normal(0, 0.2), rng.normal(0, 0.08)])
+    return np.concatenate([points, neighbour[side * neighbour[:, 0] < apart * rng.uniform(0.5, 0.8)]])
+
+
+def _disturb(
+    cloud: Cloud, clutter: Cloud, neighbour: Cloud, turn: float, rng: np.random.Generator
+) -> tuple[Array, Array]:
     points, joints = cloud.points, cloud.joints
+    if joints is not None and rng.random() < 0.15:
+        points = _in_a_crowd(points, neighbour.points, rng)
     if joints is not None and rng.random() < 0.25:  # legs out of view or behind a desk
         points = points[points[:, 2] > np.quantile(points[:, 2], rng.uniform(0, 0.45))]
     if joints is not None and rng.random() < 0.1:  # touching furniture
@@ -77,11 +106,15 @@ def batches(folder: Path, size: int, people: int, rng: np.random.Generator) -> I
 
     def example() -> tuple[Array, Array]:
         kind = rng.random()
-        if kind < 0.48:
-            return _disturb(any_of(real), any_of(things), 16, rng)
-        if kind < 0.91:
-            return _disturb(any_of(made), any_of(things), 5, rng)
-        return _disturb(any_of(things) if kind < 0.98 else _not_a_person(any_of(real), rng), any_of(things), 10, rng)
+        if kind < 0.24:
+            cloud, turn = any_of(real), 12
+        elif kind < 0.48:
+            cloud, turn = _from_elsewhere(any_of(real), rng), 3
+        elif kind < 0.92:
+            cloud, turn = any_of(made), 5
+        else:
+            cloud, turn = any_of(things) if kind < 0.98 else _not_a_person(any_of(real), rng), 10
+        return _disturb(cloud, any_of(things), any_of(real if kind < 0.48 else made), turn, rng)
 
     while True:
         images, joints = zip(*(example() for _ in range(size)), strict=True)

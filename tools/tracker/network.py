@@ -1,11 +1,17 @@
 """The tracker's net and its loss."""
 
+from pathlib import Path
+
+import onnx
 import torch
+from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 from torch.nn import functional
 
 from cave_gestures.frames import JOINTS
 from cave_gestures.tracking.portrait import CELLS, SPAN
+
+WEIGHT_SIZE = 0.1  # about where training from scratch leaves a weight, so that the same learning rates apply
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -33,6 +39,31 @@ class JointNet(nn.Module):
         middle = self.merge_middle(middle + functional.interpolate(self.from_coarse(coarse), scale_factor=2.0))
         fine = self.merge_fine(fine + functional.interpolate(self.from_middle(middle), scale_factor=2.0))
         return self.maps(fine), self.presence(functional.adaptive_avg_pool2d(coarse, 1))
+
+
+def restored(file: Path, images: Tensor) -> JointNet:
+    """Export folds each normalisation into its convolution. They are parted again by their statistics on `images`."""
+    graph, net = onnx.load(file).graph, JointNet()
+    stored = {tensor.name: torch.tensor(to_array(tensor)) for tensor in graph.initializer}
+    folded = ((stored[node.input[1]], stored[node.input[2]]) for node in graph.node if node.op_type == "Conv")
+
+    def unfold(layer: nn.Sequential, inputs: tuple[Tensor]) -> None:
+        (weight, bias), (convolution, normalisation, _) = next(folded), layer
+        scale = weight.square().mean(dim=(1, 2, 3)).sqrt().clamp(min=1e-9) / WEIGHT_SIZE
+        convolution.weight.copy_(weight / scale[:, None, None, None])
+        variance, mean = torch.var_mean(convolution(inputs[0]), dim=(0, 2, 3), correction=0)
+        normalisation.weight.copy_(scale * (variance + normalisation.eps).sqrt())
+        normalisation.bias.copy_(scale * mean + bias)
+
+    layers = [layer for layer in net.modules() if isinstance(layer, nn.Sequential) and isinstance(layer[0], nn.Conv2d)]
+    hooks = [layer.register_forward_pre_hook(unfold) for layer in layers]
+    with torch.no_grad():
+        net(images)
+        for head, (weight, bias) in zip((net.maps, net.presence), folded, strict=True):
+            head.load_state_dict({"weight": weight, "bias": bias})
+    for hook in hooks:
+        hook.remove()
+    return net
 
 
 def loss(maps: Tensor, presence: Tensor, joints: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
 """Synthetic training clouds: people of every build in random stances, and things that are not people."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -42,12 +43,22 @@ def _hand(rng: np.random.Generator, side: int) -> Point:
     return as_point(offset * (side, 1, 1))
 
 
-def _stance(rng: np.random.Generator) -> Stance:
+def crossed(stance: Stance, rng: np.random.Generator) -> Stance:
+    """With the arms folded, or crossed before the chest, one forearm in front of the other."""
+    height, across = rng.uniform(-0.28, 0.12), rng.uniform(0.24, 0.38)
+    left, right = (
+        as_point(rng.normal((side * across, forward, height), 0.02))
+        for side, forward in zip((1, -1), rng.permutation([0.16, 0.23]) + rng.uniform(0, 0.08), strict=True)
+    )
+    return replace(stance, left_hand=left, right_hand=right, elbows_out=(rng.uniform(0.05, 0.5),) * 2)
+
+
+def any_stance(rng: np.random.Generator) -> Stance:
     right = _hand(rng, 1)
     together = as_point(np.array(right) * (-1, 1, 1) + rng.normal(0, 0.025, 3))
     stride, width = rng.normal(0, 0.12), abs(rng.normal(0.12, 0.06))
     return Stance(
-        heading=rng.normal(0, 25) if rng.random() < 0.55 else float(np.clip(rng.normal(0, 70), -125, 125)),
+        heading=rng.normal(0, 40) if rng.random() < 0.5 else rng.uniform(-180, 180),
         left_hand=together if rng.random() < 0.25 else _hand(rng, -1),
         right_hand=right,
         elbows_out=(rng.uniform(0.05, 1.1), rng.uniform(0.05, 1.1)),
@@ -66,7 +77,7 @@ def _stance(rng: np.random.Generator) -> Stance:
 
 
 def _sensor(rng: np.random.Generator) -> Pose:
-    distance, height = rng.uniform(1.2, 4.2), rng.uniform(0.6, 2.7)
+    distance, height = rng.uniform(1.2, 4.2), rng.uniform(0.6, 3.1)
     pitch = np.degrees(np.arctan2(1.25 - height, distance)) + rng.normal(0, 5)
     return Pose((0.0, distance, height), (180 + rng.normal(0, 10), pitch, 0.0))
 
@@ -88,14 +99,15 @@ def _roughen(depth: Array, rng: np.random.Generator) -> Array:
 def person(rng: np.random.Generator) -> Cloud:
     while True:
         build = Build(
-            height=rng.uniform(1.05, 1.5) if rng.random() < 0.15 else rng.uniform(1.5, 1.98),
+            height=rng.uniform(1.0, 1.5) if rng.random() < 0.25 else rng.uniform(1.5, 1.98),
             girth=rng.uniform(0.82, 1.35),
             shoulders=rng.uniform(0.88, 1.18),
             limbs=rng.uniform(0.8, 1.4),
             hair=rng.uniform(0.01, 0.2) if rng.random() < 0.3 else 0.0,
             skirt=rng.random() < 0.12,
         )
-        body, pose = figure(build, _stance(rng)), _sensor(rng)
+        stance = any_stance(rng)
+        body, pose = figure(build, crossed(stance, rng) if rng.random() < 0.15 else stance), _sensor(rng)
         depth = _roughen(DepthCamera(pose, NO_PANELS, CAMERA, SHAPE).capture(body.capsules, rng), rng)
         joints = (np.array([body.joints[name] for name in JOINTS]) - pose.position) @ pose.axes
         if blobs := BlobFinder().find(depth, CAMERA, pose.axes[2]):
