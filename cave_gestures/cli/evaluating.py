@@ -7,7 +7,7 @@ import typer
 
 from ..errors import CaveError
 from ..events import GestureType
-from .options import Force, check_output
+from .options import Force, check_output, write_output
 
 SOURCE_HELP = (
     "A library, an .npz of paths or masks, MSRGesture3D's folder, or folders of path files or images by class."
@@ -80,8 +80,8 @@ def evaluate(
         experiment = Experiment(data, parse_contenders(recogniser or (), data.type), design)
     evaluation = terminal.run_watched(experiment)
     terminal.show(evaluation)
-    _write(figures, msgspec.json.format(msgspec.json.encode(evaluation)) + b"\n")
-    _write(page, report.render(evaluation, data).encode())
+    write_output(figures, msgspec.json.format(msgspec.json.encode(evaluation)) + b"\n")
+    write_output(page, report.render(evaluation, data).encode())
     typer.echo(f"wrote {page} and {figures}")
 
 
@@ -93,9 +93,7 @@ def stages(
     force: Force = False,
 ) -> None:
     """Draw how HagrD describes one frame."""
-    check_output(output, force)
-    if output.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise CaveError(f"the name {output} must end in .png, .svg or .pdf")
+    check_output(output, force, [".png", ".svg", ".pdf"], reads=file)
 
     import io
 
@@ -113,15 +111,5 @@ def stages(
     except (OSError, ValueError) as error:
         raise CaveError(f"cannot draw {file}: {error}") from error
     figure.savefig(picture := io.BytesIO(), format=output.suffix[1:])
-    _write(output, picture.getvalue())
+    write_output(output, picture.getvalue())
     typer.echo(f"wrote {output}")
-
-
-def _write(path: Path, content: bytes) -> None:
-    from ..atomic import replacing
-
-    try:
-        with replacing(path) as file:
-            file.write(content)
-    except OSError as error:
-        raise CaveError(f"cannot write {path}: {error.strerror}") from error

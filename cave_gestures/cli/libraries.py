@@ -104,16 +104,19 @@ def restore(library: Library, gesture: GestureOrBackground = None, take: Take = 
 @app.command()
 def export(library: Library, file: Annotated[Path, typer.Argument(help="NAME.zip")], force: Force = False) -> None:
     """Write the library as one file."""
-    check_output(file, force)
+    check_output(file, force, [".zip"])
     typer.echo(f"takes written to {file}: {_open(library).export(file)}")
 
 
 @app.command()
 def merge(library: Library, file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
     """Add the takes of an exported library. The library is made if it is missing."""
+    from ..library.archive import unpack
     from ..library.library import GestureLibrary
     from ..library.location import find_library
 
+    if not find_library(library).exists():
+        unpack(file)  # a wrong file must not leave an empty library behind
     typer.echo(f"new takes merged: {GestureLibrary(find_library(library)).merge(file)}")
 
 

@@ -1,10 +1,12 @@
 """Options that several subcommands share."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..atomic import replacing
 from ..errors import CaveError
 
 ROOM_HELP = "A room file, or desktop, corner, three-wall or four-sided."
@@ -18,9 +20,25 @@ RoomName = Annotated[str | None, typer.Option(help=ROOM_HELP)]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
 
 
-def check_output(file: Path, replace: bool = True) -> None:
-    """Before the work that would fill it is done."""
-    if file.is_dir() or not file.absolute().parent.is_dir():
-        raise CaveError(f"cannot write {file}: " + ("it is a folder" if file.is_dir() else "its folder does not exist"))
-    if file.exists() and not replace:
-        raise CaveError(f"{file} exists; choose another name, or replace it with --force")
+def check_output(file: Path, replace: bool = True, suffixes: Sequence[str] = (), reads: Path | None = None) -> None:
+    """Before the work that would fill it is done. A wrong suffix is most often a sign of arguments out of order."""
+    try:
+        if file.is_dir() or not file.absolute().parent.is_dir():
+            why = "it is a folder" if file.is_dir() else "its folder does not exist"
+            raise CaveError(f"cannot write {file}: {why}")
+        if reads and file.resolve() == reads.resolve():
+            raise CaveError(f"{file} is the file to read; choose another name")
+        if suffixes and file.suffix.lower() not in suffixes:
+            raise CaveError(f"cannot write {file}: its name must end in {' or '.join(suffixes)}")
+        if file.exists() and not replace:
+            raise CaveError(f"{file} exists; choose another name, or replace it with --force")
+    except OSError as error:
+        raise CaveError(f"cannot write {file}: {error.strerror}") from error
+
+
+def write_output(file: Path, content: bytes) -> None:
+    try:
+        with replacing(file) as output:
+            output.write(content)
+    except OSError as error:
+        raise CaveError(f"cannot write {file}: {error.strerror}") from error

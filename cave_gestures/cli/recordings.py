@@ -1,8 +1,10 @@
 """`record` and `import`."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -31,10 +33,12 @@ def record(
     from ..frames import TRACKER_NAME, Frame
     from ..pipeline import Pipeline
     from ..recording import Header, storage
+    from ..recording.checks import check_frame
     from ..room import Room
     from ..sources import open_source
 
-    check_output(output, force)
+    played = Path(source.removeprefix("replay:"))
+    check_output(output, force, [storage.SUFFIX], reads=played / output.name if played.is_dir() else played)
     layout = Room.load(room)
     pipeline = Pipeline(room=layout)
 
@@ -44,7 +48,7 @@ def record(
         return replace(frame, camera=frame.camera and replace(frame.camera, pose=frame.camera.pose or layout.sensor))
 
     def wanted(frames: Iterator[Frame], begins: float) -> Iterator[Frame]:
-        first = None
+        first, before = None, -math.inf
         with suppress(KeyboardInterrupt):
             for frame in (frame for frame in frames if frame.time >= begins):
                 if first is None:
@@ -52,7 +56,10 @@ def record(
                     typer.echo("recording" + ("" if seconds else "; Ctrl-C stops"), err=True)
                 elif seconds is not None and frame.time - first >= seconds:
                     return
-                yield replace(stored(frame), time=frame.time - first)
+                with suppress(RecordingError):  # a sensor's glitch costs one frame
+                    check_frame(kept := replace(stored(frame), time=frame.time - first), before, 0)
+                    before = kept.time
+                    yield kept
 
     opened = open_source(source, layout)
     with closing(opened.frames()) as frames:
@@ -61,9 +68,12 @@ def record(
             raise RecordingError(f"{source} has no frames")
         stored(opening)
         header = Header(placed=True, tracked_by=TRACKER_NAME if joints and opening.people is None else "")
+        recorded = wanted(frames, time.monotonic() + delay)
+        if (first := next(recorded, None)) is None:
+            raise RecordingError("it ended before the first frame, so nothing was written")
         try:
             with output.open("wb") as file:  # in place, so that a crash keeps what was recorded
-                count = storage.write(file, header, wanted(frames, time.monotonic() + delay))
+                count = storage.write(file, header, chain([first], recorded))
         except OSError as error:
             raise RecordingError(f"cannot write {output}: {error.strerror}") from error
     typer.echo(f"wrote {count} frames to {output}")
@@ -88,8 +98,10 @@ def import_(
     force: Force = False,
 ) -> None:
     """Convert paths, joints or depth images into a recording."""
-    output = output or Path(f"{file.absolute().name if file.is_dir() else file.stem}.cgr")
-    check_output(output, force)
+    from ..recording.storage import SUFFIX
+
+    output = output or Path(f"{file.absolute().name if file.is_dir() else file.stem}{SUFFIX}")
+    check_output(output, force, [SUFFIX])
     try:
         if file.is_dir() or file.suffix.lower() in IMAGE_SUFFIXES:
             from ..recording.images import ImageOptions, read_images

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..atomic import replacing
 from ..errors import CaveError
-from .options import ROOM_HELP, Force, check_output
+from .options import ROOM_HELP, Force, check_output, write_output
 
 if TYPE_CHECKING:
     from ..room import Room
@@ -22,14 +21,6 @@ def _summary(room: "Room") -> str:
     return ", ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in counts.items() if count)
 
 
-def _write(file: Path, data: bytes) -> None:
-    try:
-        with replacing(file) as output:
-            output.write(data)
-    except OSError as error:
-        raise CaveError(f"cannot write {file}: {error.strerror}") from error
-
-
 @app.command("import")
 def import_(
     file: Annotated[Path, typer.Argument(help="An nDisplay or SGCT file in JSON, or an MPCDI archive.")],
@@ -39,14 +30,12 @@ def import_(
     """Turn another tool's room into a room file, and list what could not be carried over."""
     from ..room.importing import import_room
 
-    check_output(output, force)
-    if output.resolve() == file.resolve():
-        raise CaveError(f"{output} is the file to import; choose another name")
+    check_output(output, force, [".toml"], reads=file)
     imported = import_room(file, output)
     for path in imported.files:
         check_output(path, force)
     for path, data in imported.files.items():
-        _write(path, data)
+        write_output(path, data)
     typer.echo(f"wrote {', '.join(map(str, reversed(imported.files)))}: {_summary(imported.room)}")
     typer.echo("\n".join(imported.report))
 
@@ -62,12 +51,10 @@ def check(
 
     found = survey(room)
     picture = picture or Path(f"{found.file.stem}.check.png")
-    if picture.suffix.lower() != ".png":
-        raise CaveError(f"the picture's name must end in .png, and is {picture}")
-    check_output(picture)
+    check_output(picture, suffixes=[".png"])
     for finding in found.findings:
         typer.echo(finding)
-    _write(picture, draw(found))
+    write_output(picture, draw(found))
     mistakes = sum(finding.level != "note" for finding in found.findings)
     verdict = f"{mistakes} to fix" if mistakes else "no mistakes found"
     typer.echo(f"{_summary(found.room) if found.room else 'it cannot be loaded'}: {verdict}; drawn in {picture}")
@@ -92,7 +79,7 @@ def pattern(
     layout = Room.load(room)
     size = window_sizes(layout, view, node)[0]
     if screenshot:
-        check_output(screenshot)
+        check_output(screenshot, suffixes=[".png", ".jpg"])
         configure_offscreen(size)
     elif not has_display():
         raise CaveError("there is no display to open a window on; add --screenshot FILE")

@@ -17,10 +17,14 @@ def train(
     type: Annotated[str | None, typer.Option(help="For a new gesture: path (the default), sign or posture.")] = None,
 ) -> None:
     """Add takes to a library, train it, and list its gestures."""
+    from ..library.folder import check_type
     from ..library.library import GestureLibrary
     from ..library.location import find_library
-    from ..recording import Recording
+    from ..recording import Recording, storage
 
+    if gesture is not None and gesture.lower().endswith(storage.SUFFIX):
+        raise LibraryError(f"{gesture} stands where a gesture's name should; the order is LIBRARY GESTURE TAKE...")
+    type = type and check_type(type)
     if gesture is not None and not takes:
         raise LibraryError(f"name at least one recording after the gesture {gesture!r}")
     additions = [(gesture, file) for file in takes or ()] + [(None, file) for file in background or ()]

@@ -1,31 +1,30 @@
 """Reads data sets that are stored as arrays: paths or masks in one .npz file, and MSRGesture3D."""
 
 import re
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from scipy.io.matlab import MatReadError
 
+from ..errors import RecordingError
 from ..geometry import Array
-from ..recording.images import mat_arrays, npz_arrays
+from ..recording.images import read_arrays
 from .dataset import Dataset, EvaluationError, Take, check_size, seen
 
 MSR_FILES = "sub_depth_[0-9][0-9]_[0-9][0-9].mat"
 MSR_SIGNS = ("z", "j", "where", "store", "pig", "past", "hungry", "green", "finish", "blue", "bathroom", "milk")
 
 
-def _arrays(read: Callable[[Path], dict[str, Array]], file: Path) -> dict[str, Array]:
+def _arrays(file: Path) -> dict[str, Array]:
     try:
-        return read(file)
-    except (zipfile.BadZipFile, MatReadError, OSError, ValueError, IndexError, TypeError) as error:
-        raise EvaluationError(f"{file.name} is not a readable {file.suffix} file ({error})") from error
+        return read_arrays(file)
+    except RecordingError as error:
+        raise EvaluationError(f"{file.name}: {error}") from error
 
 
 def read_npz(file: Path, joint: str) -> Dataset:
-    arrays = _arrays(npz_arrays, file)
+    arrays = _arrays(file)
     if {"label", "positions", "offsets"} <= arrays.keys():
         return Dataset.of(file.stem, "path", _labelled(arrays, _paths(arrays, joint)))
     if {"label", "mask"} <= arrays.keys():
@@ -70,7 +69,7 @@ def _labelled(arrays: Mapping[str, Array], samples: list[Array]) -> Iterator[Tak
 
 def read_msr_sign(file: Path) -> Array:
     """(frames, height, width). A few of the published files hold no frames."""
-    if (depth := _arrays(mat_arrays, file).get("depth_part")) is None:
+    if (depth := _arrays(file).get("depth_part")) is None:
         raise EvaluationError(f"{file.name} holds no depth_part, as MSRGesture3D's files do")
     return _images(depth, file.name) if depth.ndim == 3 else np.zeros((0, 1, 1), np.uint16)
 

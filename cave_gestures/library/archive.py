@@ -75,7 +75,7 @@ def unpack(path: Path) -> tuple[list[Packed], dict[GestureType, str]]:
         raise
     except (KeyError, zipfile.BadZipFile) as error:
         raise LibraryError(f"{path} is not a whole exported library: {error.args[0]}") from error
-    except (OSError, ValueError, EOFError, RuntimeError, zlib.error) as error:
+    except (OSError, ValueError, EOFError, RuntimeError, OverflowError, zlib.error) as error:
         raise LibraryError(f"cannot merge {path}: {error}") from error
 
 

@@ -31,12 +31,12 @@ class Version(msgspec.Struct):
     version: int
 
 
-class Settings(Version, omit_defaults=True):
+class Settings(Version, omit_defaults=True, forbid_unknown_fields=True):
     locked: bool = False
     recognisers: dict[GestureType, str] = {}
 
 
-class Description(msgspec.Struct, omit_defaults=True):
+class Description(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     type: GestureType
     deleted: bool = False
@@ -67,7 +67,7 @@ class Shelf(NamedTuple):
 def _read(path: Path, kind: type[Stored]) -> Stored:
     try:
         return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=kind)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise LibraryError(f"cannot read {path}: {error}") from error
 
 
@@ -122,7 +122,10 @@ class LibraryFolder:
     def settings(self) -> Settings:
         check_version(_read(self.path / SETTINGS, Version).version, self.path)
         settings = _read(self.path / SETTINGS, Settings)
-        check_recognisers(settings.recognisers)
+        try:
+            check_recognisers(settings.recognisers)
+        except LibraryError as error:
+            raise LibraryError(f"{self.path / SETTINGS}: {error}") from error
         return settings
 
     def shelves(self, deleted: bool = False, problems: list[str] | None = None) -> dict[str, Shelf]:

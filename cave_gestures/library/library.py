@@ -129,10 +129,12 @@ class GestureLibrary:
 
     def rename(self, name: str, new_name: str) -> None:
         new_name = gesture_name(new_name)
+        self._folder.shelf(name)  # a slip must not make the user a copy of a built-in library
         self._own_folder().rename(name, new_name)
 
     def delete(self, name: str | None, take: int | None = None) -> None:
         """A gesture, or one take. It stays in the folder, for `restore`."""
+        self._folder.shelf(name)
         self._own_folder().delete(name, take)
 
     def restore(self, name: str | None, take: int | None = None) -> str | None:
@@ -163,8 +165,10 @@ class GestureLibrary:
             for each in packed:
                 trial.write_bytes(each.recording)
                 try:
-                    takes.check_stored(trial, each.type if each.name else None)
-                except (LibraryError, RecordingError) as error:
+                    Take.read(trial, each.type if each.name else None)
+                except LibraryError as error:
+                    raise LibraryError(f"cannot merge {file}: {each.file}: {error}") from error
+                except RecordingError as error:
                     raise LibraryError(f"cannot merge {file}: {str(error).replace(str(trial), each.file)}") from error
         added = self._add_missing([(each.name, each.type, each.recording) for each in packed])
         self._folder.configure(recognisers=recognisers | self._folder.settings().recognisers)

@@ -1,7 +1,7 @@
 """One take: made from a recording, read back, mirrored, and cut down to its gesture."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +15,13 @@ from ..frames import TRACKER_NAME, Crop, Frame, Person
 from ..geometry import Point, as_point
 from ..pipeline import Pipeline
 from ..recording import Header, Recording, storage
+from ..recording.checks import FASTEST_RATE, checked
 from ..spotting import Demonstration, demonstrated, moments
 from ..spotting.demonstration import hands_of
 from ..spotting.trail import HANDS
 from .catalogue import Joints
 from .folder import LONGEST_BACKGROUND, LONGEST_TAKE
 
-FASTEST_RATE = 1000  # frames a second
 SKETCH_POINTS = 32
 
 
@@ -32,31 +32,48 @@ class Take(NamedTuple):
     shown: Demonstration | None
 
     @classmethod
-    def of(cls, frames: Iterable[Frame], type: GestureType | None) -> "Take":
-        distinct = list({frame.time: frame for frame in frames}.values())
-        return cls(distinct, demonstrated(distinct, type) if type else None)
+    def of(cls, frames: list[Frame], type: GestureType | None) -> "Take":
+        return cls(frames, demonstrated(frames, type) if type else None)
 
     @classmethod
     def read(cls, file: Path, type: GestureType | None) -> "Take":
+        """The file may have come from elsewhere, and must be what `tracked` would have made."""
         storage.read_header(file)
-        return cls.of(storage.read_frames(file, whole=True), type)
+        return cls.of(_within_limits(storage.read_frames(file, whole=True), background=type is None), type)
+
+
+def _within_limits(frames: Iterable[Frame], background: bool) -> list[Frame]:
+    longest, kept = LONGEST_BACKGROUND if background else LONGEST_TAKE, list[Frame]()
+    for frame in frames:
+        kept.append(frame)
+        if (seconds := frame.time - kept[0].time) > longest:
+            raise LibraryError(
+                f"this recording runs past the limit of {longest:.0f} seconds; are its times in seconds?"
+            )
+        if len(kept) > (seconds + 1) * FASTEST_RATE:
+            raise LibraryError(
+                f"this recording has more than {FASTEST_RATE} frames a second; are its times in seconds?"
+            )
+        if frame.depth is not None or len(frame.people or ()) > 1:
+            raise LibraryError("it holds images or several people; `cave-gestures train` makes a take of it")
+    if not any(frame.people for frame in kept):
+        raise LibraryError("nobody is seen in this recording")
+    return kept
 
 
 def tracked(recording: Recording, background: bool) -> tuple[Header, list[Frame]]:
     """The operator alone, with no images but the hands'."""
-    pipeline, header, longest = Pipeline(), recording.header, LONGEST_BACKGROUND if background else LONGEST_TAKE
-    frames: list[Frame] = []
-    for frame in recording:
-        if frames and (frame.time - frames[0].time > longest or len(frames) > longest * FASTEST_RATE):
-            raise LibraryError(
-                f"this recording runs past the limit of {longest:.0f} seconds; are its times in seconds?"
-            )
-        if frame.people is None:
-            header = replace(header, tracked_by=TRACKER_NAME)
-        operator = pipeline.track(frame).operator
-        frames.append(Frame(frame.time, people=(operator,) if operator else ()))
-    if not any(frame.people for frame in frames):
-        raise LibraryError("nobody is seen in this recording")
+    pipeline, header = Pipeline(), recording.header
+
+    def operator_alone() -> Iterator[Frame]:
+        nonlocal header
+        for frame in recording:
+            if frame.people is None:
+                header = replace(header, tracked_by=TRACKER_NAME)
+            operator = pipeline.track(frame).operator
+            yield Frame(frame.time, people=(operator,) if operator else ())
+
+    frames = _within_limits(checked(operator_alone()), background)
     return header, frames
 
 
@@ -116,12 +133,3 @@ def portrait(shown: Demonstration, time: float | None = None) -> Crop | None:
     wanted = sum(shown.seconds) / 2 if time is None else time
     nearest = min(shown.glimpses[0], key=lambda glimpse: abs(glimpse.time - wanted), default=None)
     return nearest and Crop.of(nearest.image)
-
-
-def check_stored(file: Path, type: GestureType | None) -> None:
-    """That a file from elsewhere is what `tracked` would have made."""
-    frames, longest = Take.read(file, type).frames, LONGEST_TAKE if type else LONGEST_BACKGROUND
-    if any(frame.depth is not None or len(frame.people or ()) > 1 for frame in frames):
-        raise LibraryError(f"{file} holds images or several people, and so is no take")
-    if not frames or not 0 <= frames[-1].time - frames[0].time <= longest:
-        raise LibraryError(f"{file} is empty or runs past the limit of {longest:.0f} seconds")

@@ -30,12 +30,15 @@ class Capture:
         self._body = BodyFrame()
         self._fingers_moved = False
         self._person: int | None = None
-        self._seen_at = self._moved_at = self._settled_at = -math.inf
+        self._time = self._seen_at = self._moved_at = self._settled_at = -math.inf
         self._anchors: dict[str, Point] = {}
         self._origins: dict[str, Point] = {}
         self._travel = dict.fromkeys(HANDS, 0.0)
 
     def push(self, time: float, operator: Person | None, fingers_move: bool = False) -> None:
+        if not self._time < time < math.inf:
+            return
+        self._time = time
         self.frames.append(Frame(time, people=(operator,) if operator else ()))
         if self._go == math.inf:
             self._go, self._settled_at = time + self.left, time

@@ -1,10 +1,13 @@
 """Reads depth images from .npz and .mat files and from folders of 16-bit PNGs."""
 
 import re
+import struct
 import zipfile
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import cv2
@@ -14,6 +17,7 @@ import scipy.io
 
 from ..errors import RecordingError
 from ..geometry import Array
+from .checks import SMALLEST_IMAGE, check_image_size, check_rate
 from .recording import Recording
 
 LARGEST_ARRAY = 4 * 2**30  # bytes, unpacked; a folder of PNGs is streamed and has no limit
@@ -23,6 +27,11 @@ KINECTS = {
     (480, 640): (571.26, 571.26, 320.0, 240.0),
     (424, 512): (365.5, 365.5, 255.5, 211.5),
 }
+# What zipfile, NumPy, SciPy and h5py raise for a damaged file.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, TokenError, scipy.io.matlab.MatReadError),
+    *(OSError, EOFError, ValueError, TypeError, LookupError, RuntimeError, MemoryError),
+)
 
 
 @dataclass(frozen=True)
@@ -47,8 +56,10 @@ class _PngFolder:
         return len(self._files)
 
     def __getitem__(self, index: int) -> Array:
-        packed = np.fromfile(file := self._files[index], np.uint8)
-        image = cv2.imdecode(packed, cv2.IMREAD_UNCHANGED) if packed.size else None
+        packed, image = (file := self._files[index]).read_bytes(), None
+        if packed.startswith(b"\x89PNG") and len(packed) > 24:
+            check_image_size(struct.unpack_from(">II", packed, 16)[::-1])  # before it is unpacked
+            image = cv2.imdecode(np.frombuffer(packed, np.uint8), cv2.IMREAD_UNCHANGED)
         if image is None or image.dtype != np.uint16 or image.ndim != 2:
             raise RecordingError(f"{file.name} is not a 16-bit grey PNG")
         return image
@@ -59,14 +70,14 @@ def _check_size(size: int) -> None:
         raise RecordingError(f"it unpacks to more than {LARGEST_ARRAY // 2**30} GB; split it, or use a folder of PNGs")
 
 
-def npz_arrays(path: Path) -> dict[str, Array]:
+def _npz_arrays(path: Path) -> dict[str, Array]:
     with zipfile.ZipFile(path) as archive:
         _check_size(sum(member.file_size for member in archive.infolist()))
     with np.load(path, allow_pickle=False) as arrays:
-        return dict(arrays)
+        return {name: array for name, array in arrays.items() if isinstance(array, np.ndarray)}
 
 
-def mat_arrays(path: Path) -> dict[str, Array]:
+def _mat_arrays(path: Path) -> dict[str, Array]:
     """MATLAB keeps the frames on the last axis; in version 7.3 files all the axes are also reversed."""
     if h5py.is_hdf5(path):
         with h5py.File(path) as file:
@@ -79,8 +90,20 @@ def mat_arrays(path: Path) -> dict[str, Array]:
     return {name: np.moveaxis(array, 2, 0) if array.ndim == 3 else array for name, array in arrays.items()}
 
 
+def read_arrays(path: Path) -> dict[str, Array]:
+    """Those of an .npz or a .mat file."""
+    try:
+        return _npz_arrays(path) if path.suffix.lower() == ".npz" else _mat_arrays(path)
+    except RecordingError:
+        raise
+    except _DAMAGE as error:
+        raise RecordingError(f"it is not a readable {path.suffix} file ({error})") from error
+
+
 def _depth_among(arrays: Mapping[str, Array]) -> Array:
-    images = [name for name, array in arrays.items() if array.ndim in (2, 3) and min(array.shape[-2:]) >= 16]
+    images = [
+        name for name, array in arrays.items() if array.ndim in (2, 3) and min(array.shape[-2:]) >= SMALLEST_IMAGE
+    ]
     if "depth" not in images and len(images) != 1:
         held = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
         raise RecordingError(
@@ -93,15 +116,10 @@ def _depth_among(arrays: Mapping[str, Array]) -> Array:
 
 
 def read_images(path: Path, options: ImageOptions) -> Recording:
-    arrays: dict[str, Array] = {}
-    if not path.is_dir():
-        try:
-            arrays = {
-                name.lower(): array
-                for name, array in (npz_arrays if path.suffix.lower() == ".npz" else mat_arrays)(path).items()
-            }
-        except (zipfile.BadZipFile, scipy.io.matlab.MatReadError, IndexError, TypeError) as error:
-            raise RecordingError(f"it is not a readable {path.suffix} file ({error})") from error
+    stored = {} if path.is_dir() else read_arrays(path)
+    arrays = {name.lower(): array for name, array in stored.items() if array.dtype.kind in "buif"}
+    for name in (name for name in stored if name.lower() in {"times", "intrinsics", "mirrored"} - arrays.keys()):
+        raise RecordingError(f"{name} must be numbers, not {stored[name].dtype}")
     depth: Any = _PngFolder(path) if path.is_dir() else _depth_among(arrays)
     shape = depth[0].shape
     intrinsics = options.intrinsics or np.ravel(arrays.get("intrinsics", KINECTS.get(shape, []))).tolist()
@@ -110,4 +128,7 @@ def read_images(path: Path, options: ImageOptions) -> Recording:
     own_times = "times" in arrays and not options.fps
     times = arrays["times"].ravel() if own_times else np.arange(len(depth)) / (options.fps or 30)
     mirrored = bool(arrays.get("mirrored", True)) if options.mirrored is None else options.mirrored
-    return Recording.from_depth(times, depth, intrinsics=intrinsics, mirrored=mirrored)
+    recording = Recording.from_depth(times, depth, intrinsics=intrinsics, mirrored=mirrored)
+    if own_times:
+        check_rate(times, "times must be in seconds, or else give --fps")
+    return recording

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 
@@ -13,10 +14,8 @@ from ..errors import RecordingError, nearest_name
 from ..frames import JOINTS, Camera, Frame, Person, millimetres
 from ..geometry import Array
 from . import storage
+from .checks import FARTHEST_JOINT, check_image_size, check_time, misplaced
 from .storage import Header
-
-FARTHEST_JOINT = 100.0  # metres
-LARGEST_IMAGE = 2048  # pixels on a side
 
 
 class Recording:
@@ -61,8 +60,8 @@ class Recording:
             raise RecordingError(f"intrinsics must be fx, fy, cx and cy, not {intrinsics}")
         fx, fy, cx, cy = map(float, intrinsics)
         camera = Camera(fx, fy, cx, cy, bool(mirrored))
-        _checked_image(depth_mm[0])
-        return cls(lambda: (Frame(time, _checked_image(depth_mm[n]), camera) for n, time in enumerate(seconds)))
+        _checked_image(depth_mm[0], shape := np.shape(depth_mm[0]))
+        return cls(lambda: (Frame(time, _checked_image(depth_mm[n], shape), camera) for n, time in enumerate(seconds)))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Recording":
@@ -86,10 +85,8 @@ def _checked_times(times: ArrayLike) -> list[float]:
     seconds = _numbers("times", times)
     if seconds.ndim != 1 or not len(seconds):
         raise RecordingError(f"times must hold one number for each frame, and has shape {seconds.shape}")
-    if len(bad := np.flatnonzero(~np.isfinite(seconds))):
-        raise RecordingError(f"the time of frame {bad[0]} is {seconds[bad[0]]}")
-    if len(bad := np.flatnonzero(np.diff(seconds) < 0)):
-        raise RecordingError(f"time runs backward at frame {bad[0] + 1}: {seconds[bad[0] + 1]} after {seconds[bad[0]]}")
+    for number, (before, time) in enumerate(pairwise([-math.inf, *seconds.tolist()])):
+        check_time(time, before, number)
     return list(seconds.tolist())
 
 
@@ -97,21 +94,17 @@ def _checked_path(name: str, path: ArrayLike, frames: int) -> Array:
     metres = _numbers(name, path)
     if metres.shape != (frames, 3):
         raise RecordingError(f"{name} must have shape ({frames}, 3), one point for each time, not {metres.shape}")
-    if len(bad := np.flatnonzero((np.abs(metres) > FARTHEST_JOINT).any(axis=1))):
-        raise RecordingError(f"{name} is at {metres[bad[0]].tolist()} in frame {bad[0]}; positions must be in metres")
+    if len(bad := np.flatnonzero(np.hypot.reduce(metres.clip(-1e9, 1e9), axis=1) > FARTHEST_JOINT)):
+        raise misplaced(name, metres[bad[0]].tolist(), bad[0])
     return metres
 
 
-def _checked_image(image: Array) -> Array:
+def _checked_image(image: Array, shape: tuple[int, ...]) -> Array:
+    """`shape` is the first image's, which the intrinsics are for."""
     image = np.asarray(image)
-    if (
-        image.ndim != 2
-        or not 16 <= min(image.shape) <= max(image.shape) <= LARGEST_IMAGE
-        or image.dtype.kind not in "uif"
-    ):
-        raise RecordingError(
-            f"a depth image must be 16 to {LARGEST_IMAGE} numbers on each side, not {image.dtype} {image.shape}"
-        )
+    check_image_size(image.shape)
+    if image.shape != shape or image.dtype.kind not in "uif":
+        raise RecordingError(f"each depth image must be numbers of shape {shape}, not {image.dtype} {image.shape}")
     depth = millimetres(image)
     if image.dtype.kind == "f" and 0 < depth.max() < 20:
         raise RecordingError(f"the farthest depth is {depth.max()}; depth must be in millimetres")

@@ -4,20 +4,23 @@ import gzip
 import logging
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Annotated, BinaryIO
 
 import msgspec
 import numpy as np
 
 from ..errors import RecordingError
 from ..frames import Camera, Frame, Person
+from .checks import MOST_PEOPLE, checked
 
 log = logging.getLogger("cave_gestures")
 
 SUFFIX = ".cgr"
 KIND, VERSION = "cave-gestures recording", 1
-LARGEST_RECORD = 32 * 2**20  # a depth image of 4096 x 4096, and then some
+LARGEST_RECORD = 32 * 2**20  # the largest depth image, and then some
+UNREADABLE = (OSError, EOFError, zlib.error, ValueError, RecursionError)  # what damaged records raise
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -36,7 +39,7 @@ class _Version(msgspec.Struct):
 
 class _Record(msgspec.Struct, omit_defaults=True):
     time: float
-    people: tuple[Person, ...] | None = None
+    people: Annotated[tuple[Person, ...], msgspec.Meta(max_length=MOST_PEOPLE)] | None = None
     camera: Camera | None = None
     width: int = 0
     depth: bytes | None = None  # little-endian uint16, row by row
@@ -53,7 +56,7 @@ def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
             stream.flush()
 
         put(header)
-        for frame in frames:
+        for frame in checked(frames):
             record = _Record(frame.time, frame.people, frame.camera)
             if frame.depth is not None:
                 record.width, record.depth = frame.depth.shape[1], frame.depth.astype("<u2").tobytes()
@@ -77,28 +80,36 @@ def read_header(path: Path) -> Header:
         if found.kind != KIND:
             raise ValueError(found.kind)
         header = msgspec.msgpack.decode(packed, type=Header) if found.version <= VERSION else None
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
+    except EOFError as error:
+        raise RecordingError(f"{path} was cut short before its first frame") from error
+    except UNREADABLE as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise RecordingError(f"cannot read {path}: {error.strerror}") from error
         raise RecordingError(f"{path} is not a recording; `cave-gestures import` converts other formats") from error
-    except OSError as error:
-        raise RecordingError(f"cannot read {path}: {error.strerror}") from error
     if header is None:
         raise RecordingError(f"{path} has format version {found.version}; upgrade cave-gestures to open it")
     return header
+
+
+def _frame(record: _Record) -> Frame:
+    depth = None
+    if record.depth is not None:
+        if not 0 < record.width <= len(record.depth) or len(record.depth) % (2 * record.width):
+            raise ValueError(f"{len(record.depth)} bytes of depth are not whole rows of {record.width} pixels")
+        depth = np.frombuffer(record.depth, "<u2").reshape(-1, record.width).copy()
+    return Frame(record.time, depth, record.camera, record.people)
 
 
 def read_frames(path: Path, whole: bool) -> Iterator[Frame]:
     """A file that was cut short is read up to the cut, unless it must be `whole`."""
     decoder, count = msgspec.msgpack.Decoder(_Record), 0
     try:
-        records = _records(path)
-        next(records)
-        for record in map(decoder.decode, records):
-            depth = (
-                None if record.depth is None else np.frombuffer(record.depth, "<u2").reshape(-1, record.width).copy()
-            )
-            yield Frame(record.time, depth, record.camera, record.people)
+        for frame in checked(map(_frame, map(decoder.decode, islice(_records(path), 1, None)))):
+            yield frame
             count += 1
-    except (OSError, EOFError, zlib.error, ValueError) as error:
+    except RecordingError as error:
+        raise RecordingError(f"{path}: {error}") from error
+    except UNREADABLE as error:
         if whole or not isinstance(error, EOFError):
             raise RecordingError(f"{path} is damaged after frame {count}: {error}") from error
         log.warning("%s was cut short; its first %d frames were read", path, count)

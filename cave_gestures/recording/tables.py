@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +13,17 @@ import numpy as np
 from ..errors import RecordingError
 from ..frames import JOINTS
 from ..geometry import Array, named_axes
+from .checks import check_rate
 from .recording import Recording
 
-LARGEST_FILE = 256 * 2**20
+LARGEST_FILE, MOST_LINES = 64 * 2**20, 500_000
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 SECONDS = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6}
 TIME_NAMES = {"t", "time", "times", "timestamp", "seconds"}
 NO_VALUE = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
-SLOWEST_RATE, WIDEST_REACH = 4, 15.0  # frames a second and metres; beyond them, the units must be wrong
+WIDEST_REACH = 15.0  # metres; beyond it, the units must be wrong
+LARGEST_NUMBER = 1e30  # past any clock; sums of such numbers stay finite
+THOUSANDS = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}")
 
 Row = tuple[int, list[str]]  # a line's number and its cells
 
@@ -44,24 +47,42 @@ class _Column:
 
 
 def read_table(path: Path, options: TableOptions) -> Recording:
-    if path.stat().st_size > LARGEST_FILE:
-        raise RecordingError(f"a CSV file may be {LARGEST_FILE // 2**20} MB at most")
-    header, rows = _split_off_header(_rows(path.read_text(encoding="utf-8-sig")))
+    header, rows = _split_off_header(_rows(_lines(path)))
     columns = _columns(options.columns.split(",") if options.columns else header or _guess_header(rows), rows)
     values = {column: np.array([_cell(row, index) for row in rows]) for index, column in columns.items()}
+    in_small_units = [n for n, each in columns.items() if each.joint and _metres(each, options) < 1]
+    _refuse_thousands(rows, in_small_units)
     return Recording.from_joints(_times(values, rows, options), _joints(values, options))
 
 
-def _rows(text: str) -> list[Row]:
-    lines = [(n, line.strip(" ")) for n, line in enumerate(text.splitlines(), 1)]
-    filled = [line for _, line in lines if line.strip()]
+def _lines(path: Path) -> list[str]:
+    if path.stat().st_size > LARGEST_FILE:
+        raise RecordingError(f"a CSV file may be {LARGEST_FILE // 2**20} MB at most")
+    try:
+        lines = path.read_text(encoding="utf-8-sig").removesuffix("\n").split("\n", MOST_LINES)
+    except UnicodeDecodeError as error:
+        raise RecordingError("it is not UTF-8 text; save it as UTF-8") from error
+    if len(lines) > MOST_LINES:
+        raise RecordingError(f"a CSV file may have {MOST_LINES} lines at most")
+    return lines
+
+
+def _rows(lines: list[str]) -> list[Row]:
+    filled = [line for line in lines if line.strip()]
     separator = next((mark for mark in "\t;|" if sum(mark in line for line in filled) > len(filled) / 2), None)
     if separator is None:  # "1,5 2,5 3,5" has decimal commas, and "1, 5, 2" has not
         separator = (
             "," if sum("," in line and not re.search(r"\d +-?\d", line) for line in filled) > len(filled) / 2 else " "
         )
-    rows = [(n, next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])) for n, line in lines]
-    return [(n, [cell.strip() for cell in cells]) for n, cells in rows if any(cell.strip() for cell in cells)]
+    rows = []
+    for number, line in enumerate(lines, 1):
+        try:
+            cells = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True), [])
+        except csv.Error as error:
+            raise RecordingError(f"line {number}: {error}") from error
+        if any(cells := [cell.strip() for cell in cells]):
+            rows.append((number, cells))
+    return rows
 
 
 def _is_remark(cells: list[str]) -> bool:
@@ -80,16 +101,21 @@ def _split_off_header(rows: list[Row]) -> tuple[list[str] | None, list[Row]]:
     for index, (_, cells) in enumerate(rows):
         if sum(column is not None and column.joint is not None for column in map(_column, cells)) >= 2:
             body = [row for row in rows[index + 1 :] if row[1] != cells and not _is_remark(row[1])]
-            if body and all(unit.strip("()[]").lower() in {"", *METRES, *SECONDS} for unit in body[0][1]):
-                cells = [f"{name} {unit}" for name, unit in zip_longest(cells, body.pop(0)[1], fillvalue="")]
+            if body and all(unit.strip("()[]").lower() in {"", "-", *METRES, *SECONDS} for unit in body[0][1]):
+                cells = [_with_unit(*pair) for pair in zip_longest(cells, body.pop(0)[1], fillvalue="")]
             if not body:
                 break
             only_a_mark = cells[0] == "#" and all(len(row) < len(cells) for _, row in body)  # as NumPy writes it
             return cells[1:] if only_a_mark else cells, body
         if sum(_number(cell) is not None for cell in cells) >= 3:
             above = rows[index - 1][1] if index else []
-            return above if len(above) == len(cells) else None, [row for row in rows[index:] if not _is_remark(row[1])]
+            names_columns = len(above) == len(cells) and any(above[1:])  # a spreadsheet pads a title with empty cells
+            return above if names_columns else None, [row for row in rows[index:] if not _is_remark(row[1])]
     raise RecordingError("it has no rows of positions")
+
+
+def _with_unit(name: str, unit: str) -> str:
+    return name if (column := _column(name)) and column.unit == unit.strip("()[]").lower() else f"{name} {unit}"
 
 
 def _guess_header(rows: list[Row]) -> list[str]:
@@ -140,9 +166,23 @@ def _cell(row: Row, index: int) -> float:
     line, cells = row
     if index >= len(cells) or cells[index].lower() in NO_VALUE:
         return math.nan
-    if (value := _number(cells[index])) is None or math.isinf(value):
+    if (value := _number(cells[index])) is None or abs(value) > LARGEST_NUMBER:
         raise RecordingError(f"line {line}, column {index + 1}: {cells[index][:40]!r} is not a number")
     return value
+
+
+def _refuse_thousands(rows: list[Row], indices: list[int]) -> None:
+    """1,200 mm may be a metre or a millimetre. Only a cell like 0,25 shows that a mark is the decimal one."""
+    for mark in ",.":
+        marked = ((line, cells[n]) for line, cells in rows for n in indices if n < len(cells) and mark in cells[n])
+        if (first := next(marked, None)) and all(THOUSANDS.fullmatch(cell) for _, cell in chain([first], marked)):
+            raise RecordingError(
+                f"line {first[0]}: {first[1]!r} may be thousands or a fraction; save it with no mark between thousands"
+            )
+
+
+def _metres(column: _Column, options: TableOptions) -> float:
+    return _factor(options.units or column.unit or "m", METRES)
 
 
 def _factor(unit: str, known: dict[str, float]) -> float:
@@ -157,10 +197,11 @@ def _times(values: dict[_Column, Array], rows: list[Row], options: TableOptions)
     if (column := next((column for column in values if column.joint is None), None)) is None:
         raise RecordingError("it has no time column; give the frame rate with --fps")
     times = values[column] * _factor(options.time_units or column.unit or "s", SECONDS)
-    if len(bad := np.flatnonzero(np.isnan(times) | (np.diff(times, prepend=times[0]) < 0))):
-        raise RecordingError(f"line {rows[bad[0]][0]}: the time is missing, or earlier than on the line before")
-    if len(times) > 1 and not 0 < (step := np.median(np.diff(times))) <= 1 / SLOWEST_RATE:
-        raise RecordingError(f"its frames are {step:g} seconds apart; give --time-units ms, or --fps")
+    if len(bad := np.flatnonzero(~(np.diff(times, prepend=-math.inf) > 0))):
+        raise RecordingError(
+            f"line {rows[bad[0]][0]}: the time is missing, repeated or backward; correct it, or give --fps"
+        )
+    check_rate(times, "give the right unit, as in --time-units ms, or --fps")
     return np.asarray(times - times[0])
 
 
@@ -169,7 +210,7 @@ def _joints(values: dict[_Column, Array], options: TableOptions) -> dict[str, Ar
     for column, cells in values.items():
         if column.joint:
             path = joints.setdefault(column.joint, np.empty((len(cells), 3)))
-            path[:, column.axis] = cells * _factor(options.units or column.unit or "m", METRES)
+            path[:, column.axis] = cells * _metres(column, options)
     for name, path in joints.items():
         if np.isnan(path).any(axis=1).all() and np.isfinite(path).any():
             raise RecordingError(f"no row has all of x, y and z for {name}")

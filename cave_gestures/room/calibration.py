@@ -8,6 +8,7 @@ from ..atomic import replacing
 from ..builtin import ASSETS, user_folder
 from ..errors import RoomError
 from ..geometry import Pose
+from .screen import check_metres
 
 VERSION = 1
 Plane = tuple[float, float, float, float]  # a normal and an offset, in the sensor's frame
@@ -17,7 +18,7 @@ class _Version(msgspec.Struct, frozen=True):
     version: int
 
 
-class Calibration(msgspec.Struct, frozen=True):
+class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """`replaces` is the pose that the room file gave at the time, and `planes` are the floor and walls as then seen."""
 
     sensor: Pose
@@ -41,7 +42,8 @@ def read_calibration(room_file: Path, written: Pose) -> Calibration | None:
         if (version := msgspec.json.decode(text, type=_Version).version) > VERSION:
             raise ValueError(f"it has format version {version}; upgrade cave-gestures to open it")
         calibration = msgspec.json.decode(text, type=Calibration)
-    except (OSError, ValueError) as error:
+        check_metres(**{"sensor.position": calibration.sensor.position})
+    except (OSError, ValueError, RecursionError) as error:
         raise RoomError(f"cannot use the calibration {file}: {error}") from error
     return calibration if calibration.replaces == written else None
 

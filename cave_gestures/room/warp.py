@@ -10,7 +10,7 @@ from ..geometry import Array
 from .description import Room
 from .window import Spot, Viewport
 
-LARGEST_FILE = 16 * 2**20
+LARGEST_FILE, MOST_TRIANGLES = 16 * 2**20, 300_000
 KEYSTONE_STEPS = 33  # enough for flat triangles to follow a perspective to a fraction of a pixel
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 
@@ -45,9 +45,11 @@ class Warp:
     @classmethod
     def from_obj(cls, data: bytes) -> "Warp":
         points: dict[str, list[Spot]] = {"v": [], "vt": []}
-        corners = []
+        corners: list[tuple[tuple[float, ...], ...]] = []
         for number, line in enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1):
             kind, *words = line.partition("#")[0].split() or [""]
+            if kind == "f" and len(corners) + len(words) - 2 > MOST_TRIANGLES:
+                raise ValueError(f"a mesh may have {MOST_TRIANGLES} triangles at most")
             try:
                 if kind in points:
                     points[kind].append((float(words[0]), float(words[1])))

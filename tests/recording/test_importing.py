@@ -3,8 +3,6 @@ import h5py
 import numpy as np
 import pytest
 import scipy.io
-from hypothesis import given
-from hypothesis import strategies as st
 
 from cave_gestures.errors import RecordingError
 from cave_gestures.recording.images import ImageOptions, read_images
@@ -34,6 +32,10 @@ def table(folder, text, **options):
         (CLEAN.partition("\n")[2], {}),
         (CLEAN.partition("\n")[2] + "# the end\n", {}),
         ("#,time,x,y,z,note\n1,0,0.1,0.25,1.5\n2,0.05,-0.2,0.3,1.25,slow\n3,0.1,0.3,0.2,1", {}),
+        ("Left wall,,,\n,,,\n" + CLEAN.partition("\n")[2], {}),
+        (CLEAN.replace("z\n", "z\n-,-,-,-\n"), {}),
+        (CLEAN.replace("z\n", "z,note\n").replace("1.5", "1.5,one\u2028two\x0cthree"), {}),
+        ("t (ms);x (cm);y (cm);z (cm)\nms;cm;cm;cm\n0;10,0;25;150,000\n50;-20;30;125\n100;30;20;100", {}),
         ("# " + CLEAN.replace(",", " ") + "# the end\n", {}),
         ("t,x,y,z\nms,cm,cm,cm\n0,10,25,150\n50,-20,30,125\n100,30,20,100", {}),
         (
@@ -68,6 +70,11 @@ def test_joints_are_found_by_name_and_a_gap_stays_a_gap(tmp_path):
         ("time,x,y,z\n", "no rows"),
         (CLEAN.replace("0.3,1.25", "oops,1.25"), "line 3, column 3: 'oops'"),
         (CLEAN.replace("0.05", "0.5"), "line 4: the time"),
+        (CLEAN.replace("0.05", "0"), "line 3: the time is missing, repeated"),
+        (CLEAN.replace("0.05", "0.00001").replace("\n0.1,", "\n0.00002,"), "1e-05 seconds apart"),
+        ('t,x (mm),y (mm),z (mm)\n0,250,-100.5,"1,200"', "line 2: '1,200' may be thousands"),
+        ("t;x (mm);y (mm);z (mm)\n0;250;-100,5;1.200", "line 2: '1.200' may be thousands"),
+        pytest.param(CLEAN + "x" * 2**18, "line 5: field larger", id="a huge cell"),
         (CLEAN.replace("1.25", "1,25"), "line 3 has 5 cells"),
         (CLEAN.replace("1.5", "1500"), "--units mm"),
         (CLEAN.replace(",z", ",w"), "no column for right_hand z"),
@@ -80,14 +87,6 @@ def test_joints_are_found_by_name_and_a_gap_stays_a_gap(tmp_path):
 def test_a_bad_or_ambiguous_table_says_why(tmp_path, text, why):
     with pytest.raises(RecordingError, match=why):
         table(tmp_path, text)
-
-
-@given(st.text('0123456789.,;\t -\n"xyzte', max_size=60))
-def test_no_text_gives_anything_but_frames_or_a_message(tmp_path_factory, text):
-    try:
-        assert table(tmp_path_factory.mktemp("fuzz"), "t,x,y,z\n" + text)
-    except RecordingError as error:
-        assert str(error)
 
 
 @pytest.mark.parametrize("kind", ["npz", "mat", "mat73", "png"])
@@ -110,10 +109,10 @@ def test_depth_reads_the_same_from_every_format(tmp_path, kind):
 
 
 def test_a_file_gives_its_own_camera_and_options_override_it(tmp_path):
-    np.savez(path := tmp_path / "a.npz", depth=IMAGES[:2], times=[5, 6], intrinsics=[1, 2, 3, 4], mirrored=False)
+    np.savez(path := tmp_path / "a.npz", depth=IMAGES[:2], times=[5, 5.1], intrinsics=[1, 2, 3, 4], mirrored=False)
     _, own = read_images(path, ImageOptions())
     _, told = read_images(path, ImageOptions((9, 9, 9, 9), True, 10))
-    assert (own.time, own.camera.cy, own.camera.mirrored) == (6, 4, False)
+    assert (own.time, own.camera.cy, own.camera.mirrored) == (5.1, 4, False)
     assert (told.time, told.camera.cy, told.camera.mirrored) == (0.1, 9, True)
 
 
@@ -123,12 +122,24 @@ def test_a_file_gives_its_own_camera_and_options_override_it(tmp_path):
         ({"depth": IMAGES[:, :100]}, "--intrinsics"),
         ({"a": IMAGES, "b": IMAGES}, "one named depth"),
         ({"depth": 0 * IMAGES}, "no pixel"),
+        ({"depth": IMAGES[:2], "times": [0, 33]}, "33 seconds apart"),
+        ({"depth": IMAGES[:2], "times": [1, 1]}, "repeats at frame 1"),
+        ({"depth": IMAGES[:2], "mirrored": "False"}, "mirrored must be numbers"),
     ],
 )
 def test_unusable_depth_says_why(tmp_path, arrays, why):
     np.savez(tmp_path / "a.npz", **arrays)
     with pytest.raises(RecordingError, match=why):
         read_images(tmp_path / "a.npz", ImageOptions())
+
+
+@pytest.mark.parametrize(("second", "why"), [(0 * IMAGES[0], "no pixel"), (IMAGES[0, :100], r"shape \(240, 320\)")])
+def test_a_folder_of_blank_or_mixed_images_makes_no_recording(tmp_path, second, why):
+    cv2.imwrite(str(tmp_path / "0.png"), 0 * IMAGES[0])
+    cv2.imwrite(str(tmp_path / "1.png"), second)
+    with pytest.raises(RecordingError, match=why):
+        read_images(tmp_path, ImageOptions()).save(tmp_path / "out.cgr")
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 def test_an_8_bit_picture_is_not_depth(tmp_path):

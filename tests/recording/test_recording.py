@@ -1,4 +1,5 @@
 import gzip
+import zlib
 
 import msgspec
 import numpy as np
@@ -29,17 +30,26 @@ def test_depth_survives_saving(tmp_path):
     assert (frames[0].camera.fy, frames[0].camera.mirrored) == (101, False)
 
 
+def complete_frames(packed):
+    data, records = zlib.decompressobj(wbits=31).decompress(packed), 0
+    while len(data) >= (end := 4 + int.from_bytes(data[:4], "little")):
+        data, records = data[end:], records + 1
+    return records - 1
+
+
 def test_a_recording_cut_anywhere_opens_up_to_the_cut(tmp_path, caplog):
     whole = list(made := recording(performance("wave")))
     made.save(file := tmp_path / "take.cgr")
-    packed, lengths = file.read_bytes(), []
-    for cut in range(200, len(packed), 397):
+    packed = file.read_bytes()
+    for cut in (*range(120, len(packed), 97), *range(len(packed) - 30, len(packed))):
         file.write_bytes(packed[:cut])
-        frames = list(Recording.load(file))
-        assert frames == whole[: len(frames)]
-        lengths.append(len(frames))
-    assert lengths == sorted(lengths) and lengths[-1] > len(whole) - 20
-    assert "cut short" in caplog.text
+        caplog.clear()
+        assert list(Recording.load(file)) == whole[: complete_frames(packed[:cut])]
+        assert "cut short" in caplog.text
+    assert complete_frames(packed[:-10]) == len(whole)
+    file.write_bytes(packed[:30])
+    with pytest.raises(RecordingError, match="cut short before its first frame"):
+        Recording.load(file)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +74,7 @@ def test_a_newer_format_is_refused(tmp_path):
         ([], {"head": np.empty((0, 3))}, "one number for each frame"),
         ([0, np.nan], {"head": np.eye(2, 3)}, "frame 1 is nan"),
         ([1, 0], {"head": np.eye(2, 3)}, "backward at frame 1"),
+        ([1, 1], {"head": np.eye(2, 3)}, "repeats at frame 1"),
         ([0, 1], {"head": np.eye(3)}, r"shape \(2, 3\)"),
         ([0, 1], {"head": 1700 * np.eye(2, 3)}, "in metres"),
         ([0, 1], {"head": [[0, 0, np.inf]] * 2}, "in metres"),

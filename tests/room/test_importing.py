@@ -257,7 +257,7 @@ def test_nothing_is_replaced_unasked(tmp_path, kept):
     with pytest.raises(CaveError, match="--force"):
         run(theirs, "--output", tmp_path / "room.toml")
     assert (tmp_path / kept).read_text() == "mine" and len(list(tmp_path.iterdir())) == 2
-    with pytest.raises(CaveError, match="the file to import"):
+    with pytest.raises(CaveError, match="the file to read"):
         run(theirs, "--output", theirs, "--force")
 
 
