@@ -21,7 +21,7 @@ from panda3d.core import (
     unload_prc_file,
 )
 
-from ..cluster.joining import launched_node
+from ..cluster.launcher import rank_and_size
 from ..display import window_sizes
 from ..engine import launch
 from ..engine.cave import Cave
@@ -72,8 +72,8 @@ def configure_offscreen(size: tuple[int, int]) -> bool:
     return renderer is not None
 
 
-def _of_node(file: Path, node: str) -> Path:
-    return file.with_stem(f"{file.stem}-{quote(node, safe='')}")
+def _of_node(file: Path, node: str | None) -> Path:
+    return file if node is None else file.with_stem(f"{file.stem}-{quote(node, safe='')}")
 
 
 @dataclass
@@ -93,11 +93,10 @@ class Show:
         launch.observers.append(self._attach)
         launch.hurried = self.offscreen
         layout = Room.load(launch.setting("room", None))
-        node = launched_node(layout)
+        rank, ranks = rank_and_size() or (0, 1)
+        node = layout.nodes[rank] if len(layout.nodes) == ranks > 1 else None  # the script may name another room
         size = window_sizes(layout, launch.setting("view", None), node)[0]
-        if node is not None:
-            self.events = self.events if node == layout.nodes[0] else None
-            self.screenshot = self.screenshot and _of_node(self.screenshot, node)
+        self.events = None if rank else self.events
         if not self.offscreen and not has_display():
             raise CaveError("there is no display to open a window on; add --offscreen")
         if self.offscreen and not configure_offscreen(size):
@@ -146,5 +145,5 @@ class Show:
 
     def _finish(self) -> None:
         if self._cave is not None and self.screenshot and self._began is not None:
-            self._cave.screenshot(self.screenshot)
-            print(f"saved {self.screenshot}")
+            self._cave.screenshot(file := _of_node(self.screenshot, self._cave.cluster.node))
+            sys.stdout.write(f"saved {file}\n")  # in one piece, or the nodes' lines would mingle

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import NoReturn
 
 import msgspec
+from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import ConfigVariableDouble
 
 from ..engine.cues import Kind, Shared, pack
@@ -74,9 +75,10 @@ class Channel:
         taken: dict[int, Kind] = {}
         for peer, message in self._receive(self._wire.peers).items():
             if isinstance(message, Bye):
-                if peer and not message.failed:
+                # Ctrl-C reaches every node, though not in the same frame.
+                if deserted := peer != 0 and not (message.failed or taskMgr.fKeyboardInterrupt):
                     log.error("%s has left the run", self._named([peer]))
-                sys.exit(int(message.failed or peer != 0))
+                sys.exit(int(message.failed or deserted))
             if not isinstance(message, kind):
                 self.out_of_step("share()" if Shared in (kind, type(message)) else "init()")
             taken[peer] = message

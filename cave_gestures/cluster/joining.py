@@ -8,7 +8,7 @@ from .channel import Channel
 from .launcher import rank_and_size
 
 
-def launched_node(layout: Room) -> str | None:
+def join(layout: Room) -> Channel | None:
     """None for a lone process."""
     if (launch := rank_and_size()) is None:
         return None
@@ -19,12 +19,6 @@ def launched_node(layout: Room) -> str | None:
         raise CaveError(
             f"{size} ranks were started, and {layout.file} needs {len(nodes)}, one for each node: {', '.join(nodes)}"
         )
-    return nodes[rank]
-
-
-def join(layout: Room) -> Channel | None:
-    if (node := launched_node(layout)) is None:
-        return None
     if find_spec("mpi4py") is None:
-        raise CaveError(f'node {node!r} lacks mpi4py; install it there with pip install ".[cluster]"')
-    return Channel(layout, node)
+        raise CaveError(f'node {nodes[rank]!r} lacks mpi4py; install it there with pip install ".[cluster]"')
+    return Channel(layout, nodes[rank])

@@ -1,25 +1,23 @@
 """`cave.gestures`: a scene's wishes become commands, and what is sensed becomes one snapshot a frame."""
 
 import logging
-import math
 import time
-from collections.abc import Iterable
 from concurrent.futures import Future
 from pathlib import Path
 
 from msgspec.structs import replace
 from panda3d.core import ConfigVariableString
 
-from ..errors import CaveError, LibraryError, nearest_name
-from ..events import GRAB, Controls, GestureEvent, GestureType, NearMiss, button, status
+from ..errors import CaveError, LibraryError
+from ..events import Controls, GestureEvent, GestureType, NearMiss, button, status
 from ..library.folder import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder, check_type
 from ..library.location import find_library
-from ..library.names import fold, gesture_name
+from ..library.names import gesture_name
 from ..osc_out import OscSender
 from ..room import Room
 from ..worker import messages as m
+from .controls import GestureControls
 from .cues import Standing
-from .dwell import Dwell
 from .gate import EventGate
 from .promises import Promises
 from .puppet import Puppet
@@ -29,7 +27,7 @@ from .snapshot import Console, Snapshot
 log = logging.getLogger("cave_gestures")
 
 
-class GestureManager:
+class GestureManager(GestureControls):
     """Nothing here waits for the worker. A command's `Future` is completed on the main thread, during a frame.
 
     With a `puppet` there is no worker, and with no `library` as well, it only shows what it is told to `follow`.
@@ -38,14 +36,12 @@ class GestureManager:
     def __init__(self, room: Room, source: str, library: str | Path | None, puppet: Puppet | None = None) -> None:
         self._library = None if library is None else find_library(library)
         self._puppet, self.clock = puppet, puppet.now if puppet else time.monotonic
-        self.names: tuple[str, ...] = tuple(self._types())
+        super().__init__(self._types())
         self.promises = Promises()
         self.near_miss: NearMiss | None = None
         self.scores: dict[str, float] = {}
-        self._controls = Controls()
-        self._lent = self._silenced = False
+        self._lent = False
         self._pressed_by = frozenset[str]()
-        self._dwell = Dwell()
         self._events: list[GestureEvent] = []
         self._owed: list[GestureEvent] = []
         self._notices: list[m.Notice] = []
@@ -70,82 +66,8 @@ class GestureManager:
         return self._sensing.main.error
 
     @property
-    def active(self) -> frozenset[str]:
-        """The gestures that may fire. Assign names, or None for all."""
-        return frozenset((*self.names, GRAB)) if self._controls.active is None else self._controls.active
-
-    @active.setter
-    def active(self, names: Iterable[str] | None) -> None:
-        chosen = None if names is None else frozenset(map(fold, [names] if isinstance(names, str) else names))
-        for name in sorted((chosen or set()) - {*self.names, GRAB}):
-            log.warning("cannot activate %s", self.describe_unknown(name))
-        self._control(active=chosen)
-
-    @property
-    def muted(self) -> bool:
-        return self._controls.muted
-
-    @muted.setter
-    def muted(self, muted: bool) -> None:
-        self._control(muted=bool(muted))
-
-    @property
-    def cooldown(self) -> float:
-        """Seconds after a gesture in which no other is sent."""
-        return self._controls.cooldown
-
-    @cooldown.setter
-    def cooldown(self, seconds: float) -> None:
-        if not 0 <= seconds < math.inf:
-            raise ValueError(f"cooldown must be 0 or more seconds, not {seconds}")
-        self._control(cooldown=float(seconds))
-
-    @property
-    def push_to_gesture(self) -> bool:
-        """Whether gestures count only between a select and its deselect."""
-        return self._controls.push_to_gesture
-
-    @push_to_gesture.setter
-    def push_to_gesture(self, wanted: bool) -> None:
-        self._control(push_to_gesture=bool(wanted))
-
-    @property
     def worker_pid(self) -> int | None:
         return self._sensing.main.pid
-
-    @property
-    def dwell(self) -> float | None:
-        """Seconds of pointing at one spot that press the select button, or None."""
-        return self._dwell.seconds
-
-    @dwell.setter
-    def dwell(self, seconds: float | None) -> None:
-        if seconds is not None and not 0 < seconds < math.inf:
-            raise ValueError(f"dwell must be None or more than 0 seconds, not {seconds}")
-        self._dwell.seconds = seconds
-
-    @property
-    def grab_selects(self) -> bool:
-        """Whether closing an open hand presses the select button."""
-        return self._controls.grab_selects
-
-    @grab_selects.setter
-    def grab_selects(self, wanted: bool) -> None:
-        self._control(grab_selects=bool(wanted))
-
-    @property
-    def silenced(self) -> bool:
-        """The console's mute. It stops dwells too."""
-        return self._silenced
-
-    @silenced.setter
-    def silenced(self, silenced: bool) -> None:
-        self._silenced = bool(silenced)
-        self._control()
-
-    @property
-    def in_force(self) -> Controls:
-        return replace(self._controls, muted=True) if self._silenced else self._controls
 
     @property
     def standing(self) -> Standing:
@@ -194,7 +116,7 @@ class GestureManager:
         else:
             self._gate.reopen(now)
         self._events.append(status("studio-opened" if to_studio else "studio-closed", now))
-        self._control()
+        self._tell_controls()
 
     def tell(self, command: m.Command) -> None:
         """Like `ask`, for the studio, which learns of a failure from a snapshot."""
@@ -212,14 +134,6 @@ class GestureManager:
 
     def is_posture(self, name: str) -> bool:
         return self._types().get(name) == "posture"
-
-    def singles_out(self, name: str) -> bool:
-        """Whether the scene has made it active by name."""
-        return name in (self._controls.active or ())
-
-    def describe_unknown(self, name: str) -> str:
-        nearest = nearest_name(name, self.names)
-        return f"{name!r}, which the library lacks" + (f"; the nearest is {nearest!r}" if nearest else "")
 
     def send_osc(self, target: str | None) -> None:
         """Also sends the scene's events to "HOST:PORT", or with None, no longer."""
@@ -276,8 +190,7 @@ class GestureManager:
     def _tell_button(self) -> None:
         self.ask(m.Select(bool(self._pressed_by - {"grab"})))
 
-    def _control(self, **changes: object) -> None:
-        self._controls = replace(self._controls, **changes)
+    def _tell_controls(self) -> None:
         self.ask(m.SetControls(Controls() if self._lent else self.in_force))
 
     def _hear(self, news: m.Report | GestureEvent, now: float) -> None:
@@ -294,7 +207,7 @@ class GestureManager:
                     else:
                         self._events.append(event)
                 self.near_miss, self.scores = near_miss, scores
-                if self._lent:  # without the grab's own select, which `_press` has passed on
+                if self._lent:  # without the grab's own select, which `press` has passed on
                     self._notices.append(replace(news, events=[each for each in events if each.kind != "select"]))
             case m.News() if self._lent:
                 self._notices.append(news)
@@ -307,5 +220,5 @@ class GestureManager:
                 self._events.append(status("sensor-moved", now))
             case m.Stopped() | m.Failed():
                 self._events.append(status("operator-left", now))
-                self._control()
+                self._tell_controls()
                 self._tell_button()

@@ -40,7 +40,7 @@ def test_the_nodes_that_are_ready_give_up_on_one_that_never_starts(mpiexec, tmp_
 
 
 def test_a_slow_start_and_a_long_load_are_waited_for_and_no_node_swaps_early(mpiexec, tmp_path):
-    load = "base.taskMgr.add(lambda task: task.cont if task.frame < 10 else time.sleep(2.5), sort=49)"
+    load = "base.taskMgr.add(lambda task: task.cont if task.frame < 10 else time.sleep(2.5), sort=48)"
     start = "ctypes.PyDLL(None).sleep(3)"  # which keeps the GIL, and so stops the heartbeat
     done = mpiexec(tmp_path, 3, HERE / "mishap.py", 1, "after init", f"{start}; {load}", HASTY)
     assert done.returncode == 0 and done.stdout.count("finished") == 3, done.stderr

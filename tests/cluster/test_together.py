@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.test_docs import sample
+
 HERE = Path(__file__).parent
 NODES, PICTURES = ("alpha", "beta", "gamma"), ("1-gesture", "2-later", "3-studio", "4-page")
 
@@ -59,3 +61,17 @@ def test_the_command_prints_events_once_and_saves_a_picture_for_each_node(run):
     assert live.count("cave-studio-opened") == (folder / "events.jsonl").read_text().count("studio-opened") == 1
     assert [line for line in live.splitlines() if not line.startswith("saved")] == alone.splitlines()
     assert picture(folder, "last", *NODES).shape == (300, 800, 3)
+
+
+def test_the_documented_scene_shares_its_values(mpiexec, tmp_path):
+    scene = sample("docs/clusters.md", "python", tmp_path, "scene.py")
+    before = (
+        "import sys, cave_gestures.engine.launch, panda3d.core\n"
+        "cave_gestures.engine.launch.pretended = {}\n"
+        "panda3d.core.load_prc_file_data('', f'window-type none\\naudio-library-name null\\ncave-room {sys.argv[1]}')\n"
+    )
+    after = "while not ball.get_z(): base.taskMgr.step()\nsys.stdout.write(f'{heights} {today} {ball.get_z()}\\n')"
+    scene.write_text(before + scene.read_text().replace("base.run()", after))
+    done = mpiexec(tmp_path, 3, scene, HERE / "room.toml")
+    first, *others = done.stdout.splitlines()
+    assert done.returncode == 0 and others == [first, first], done.stderr
