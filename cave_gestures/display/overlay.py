@@ -1,5 +1,6 @@
 """What is drawn on a screen itself, over the scene: the test pattern, and a grid for somebody who comes too near."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from panda3d.core import NodePath, TransparencyAttrib
 
 from ..frames import Person
-from ..geometry import unit
+from ..geometry import Point, unit
 from ..room import Room
 from .layers import flat_scene, strokes
 from .pattern import draw_pattern, grid
@@ -61,14 +62,22 @@ class Guard:
         self._guarded = np.array([not (each.lies_flat and each.lower_left[2] < 0.3) for each in screens])
         self._people: tuple[Person, ...] = ()
         self._strengths = [0.0] * len(names)
+        self._measured: list[Point] = []
+        self._slack = 0.0  # how far those joints may move before any comes within reach
 
     def strengths(self, people: tuple[Person, ...]) -> list[float]:
         """From 0 to 1, for each screen."""
         if self._reach and people is not self._people:
-            self._people, self._strengths = people, [0.0] * len(self._strengths)
-            if joints := [at for each in people for name, at in each.joints.items() if name not in each.hidden]:
-                local = self._axes @ np.transpose(joints)
-                outside = np.maximum(np.maximum(self._starts - local, local - self._ends), 0)
-                nearness = (1 - np.sqrt((outside**2).sum(axis=1).min(axis=1)) / self._reach) / (1 - FULLY_SHOWN)
-                self._strengths = (np.clip(nearness, 0, 1) * self._guarded).tolist()
+            self._people = people
+            joints = [at for each in people for name, at in each.joints.items() if name not in each.hidden]
+            moved = max(map(math.dist, joints, self._measured), default=0)
+            if len(joints) != len(self._measured) or moved >= self._slack:
+                self._measure(joints)
         return self._strengths
+
+    def _measure(self, joints: list[Point]) -> None:
+        local = self._axes @ np.reshape(joints, (-1, 3)).T
+        outside = np.maximum(np.maximum(self._starts - local, local - self._ends), 0)
+        gaps = np.where(self._guarded, np.sqrt((outside**2).sum(axis=1).min(axis=1, initial=np.inf)), np.inf)
+        self._measured, self._slack = joints, float(gaps.min()) - self._reach
+        self._strengths = np.clip((1 - gaps / self._reach) / (1 - FULLY_SHOWN), 0, 1).tolist()

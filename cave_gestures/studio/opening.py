@@ -14,12 +14,13 @@ HALF_SHOULDERS = 0.17  # where only the head and hands are tracked
 
 def is_posing(person: Person) -> bool:
     joints = person.joints
-    if not all(name in joints for name in ("head", "left_hand", "right_hand")):
+    head, left_hand, right_hand = joints.get("head"), joints.get("left_hand"), joints.get("right_hand")
+    if not (head and left_hand and right_hand) or max(left_hand[2], right_hand[2]) < head[2]:
         return False
-    (x, y, z), arms = joints["head"], []
+    (x, y, z), arms = head, []
     left = joints.get("left_shoulder", (x - HALF_SHOULDERS, y, z - NECK))
     right = joints.get("right_shoulder", (x + HALF_SHOULDERS, y, z - NECK))
-    for hand, shoulder, other in ((joints["left_hand"], left, right), (joints["right_hand"], right, left)):
+    for hand, shoulder, other in ((left_hand, left, right), (right_hand, right, left)):
         if (length := math.dist(hand, shoulder)) < OUTSTRETCHED or shoulder == other:
             return False
         outward = sum((h - s) * (s - o) for h, s, o in zip(hand, shoulder, other, strict=True)) / math.dist(left, right)
