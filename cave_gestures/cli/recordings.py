@@ -1,10 +1,12 @@
 """`record` and `import`."""
 
 import math
+import signal
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from itertools import chain
+from contextlib import closing, contextmanager, suppress
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +16,17 @@ from ..errors import RecordingError
 from .options import ROOM_HELP, SOURCE_HELP, Force, check_output
 
 TABLE_SUFFIXES, IMAGE_SUFFIXES = (".csv", ".tsv", ".txt"), (".npz", ".mat")
+
+
+@contextmanager
+def _noting_ctrl_c() -> Iterator[threading.Event]:
+    """A KeyboardInterrupt in the middle of a frame would leave the compressed stream damaged."""
+    pressed = threading.Event()
+    before = signal.signal(signal.SIGINT, lambda *_: pressed.set())
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def record(
@@ -49,17 +62,15 @@ def record(
 
     def wanted(frames: Iterator[Frame], begins: float) -> Iterator[Frame]:
         first, before = None, -math.inf
-        with suppress(KeyboardInterrupt):
-            for frame in (frame for frame in frames if frame.time >= begins):
-                if first is None:
-                    first = frame.time
-                    typer.echo("recording" + ("" if seconds else "; Ctrl-C stops"), err=True)
-                elif seconds is not None and frame.time - first >= seconds:
-                    return
-                with suppress(RecordingError):  # a sensor's glitch costs one frame
-                    check_frame(kept := replace(stored(frame), time=frame.time - first), before, 0)
-                    before = kept.time
-                    yield kept
+        for frame in (frame for frame in frames if frame.time >= begins):
+            if first is None:
+                first = frame.time
+            elif seconds is not None and frame.time - first >= seconds:
+                return
+            with suppress(RecordingError):  # a sensor's glitch costs one frame
+                check_frame(kept := replace(stored(frame), time=frame.time - first), before, 0)
+                before = kept.time
+                yield kept
 
     opened = open_source(source, layout)
     with closing(opened.frames()) as frames:
@@ -72,8 +83,9 @@ def record(
         if (first := next(recorded, None)) is None:
             raise RecordingError("it ended before the first frame, so nothing was written")
         try:
-            with output.open("wb") as file:  # in place, so that a crash keeps what was recorded
-                count = storage.write(file, header, chain([first], recorded))
+            with _noting_ctrl_c() as stop, output.open("wb") as file:  # in place, so that a crash keeps what it has
+                typer.echo("recording" + ("" if seconds else "; Ctrl-C stops"), err=True)
+                count = storage.write(file, header, chain([first], takewhile(lambda _: not stop.is_set(), recorded)))
         except OSError as error:
             raise RecordingError(f"cannot write {output}: {error.strerror}") from error
     typer.echo(f"wrote {count} frames to {output}")

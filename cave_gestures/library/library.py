@@ -139,6 +139,7 @@ class GestureLibrary:
 
     def restore(self, name: str | None, take: int | None = None) -> str | None:
         """Returns the name, which is a new one if its own has been taken since."""
+        self._folder.shelf(name, deleted=take is None)
         return self._own_folder().restore(name, take)
 
     def mirror(self, name: str, new_name: str | None = None, take: int | None = None) -> str:
