@@ -16,6 +16,9 @@ from cave_gestures.engine import launch
 victim, when, mishap, *settings = sys.argv[1:]
 load_prc_file_data("", "\n".join(["window-type none", "audio-library-name null", *settings]))
 room, library = Path(__file__).with_name("room.toml"), "starter"
+if os.environ["PMI_SIZE"] == "2":
+    text, room = room.read_text(), Path(f"room-{os.getpid()}.toml")
+    room.write_text(text.replace(', "gamma"', "").replace('"gamma"', '"beta"'))
 launch.pretended = {}
 
 

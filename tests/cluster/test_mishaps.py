@@ -16,11 +16,11 @@ OTHER_ROOM = "Path('r.toml').write_text(room.read_text().replace('[400,', '[401,
     [
         (2, "frame 10", "os.kill(os.getpid(), signal.SIGKILL)", "", "{} has died"),
         (0, "frame 10", "os.kill(os.getpid(), signal.SIGKILL)", "", "{} has died"),
-        (1, "frame 10", "os.kill(os.getpid(), signal.SIGSTOP)", HASTY, "no sign of life from {} for 2 s"),
+        (2, "frame 10", "os.kill(os.getpid(), signal.SIGSTOP)", HASTY, "no sign of life from {} for 2 s"),
         (0, "frame 10", "os.kill(os.getpid(), signal.SIGSTOP)", HASTY, "no sign of life from {} for 2 s"),
         (2, "frame 10", "time.sleep(1000)", "cave-cluster-patience 2", "no frame from {} for 2 s"),
         (1, "frame 10", "1 / 0", "", "{} has failed: ZeroDivisionError"),
-        (2, "frame 10", "sys.exit()", "", "{} has left the run"),
+        (1, "frame 10", "sys.exit()", "", "{} has left the run"),
         (1, "frame 10", "cave.cluster.share()", "", "{} is out of step; every node must call share"),
         (0, "before init", "library = 'nonsense'", "", "{} has failed: LibraryError"),
         (1, "before init", "1 / 0", "", "{} ended before joining"),
@@ -28,14 +28,14 @@ OTHER_ROOM = "Path('r.toml').write_text(room.read_text().replace('[400,', '[401,
     ],
 )
 def test_a_mishap_ends_the_run_and_names_the_node(mpiexec, tmp_path, rank, when, mishap, setting, message):
-    done = mpiexec(tmp_path, 3, HERE / "mishap.py", rank, when, mishap, setting)
+    done = mpiexec(tmp_path, max(rank + 1, 2), HERE / "mishap.py", rank, when, mishap, setting)
     assert done.returncode != 0 and "finished" not in done.stdout
     assert re.search(message.format(rf"node '{NODES[rank]}' \(rank {rank}[^)]*\)"), done.stderr), done.stderr
     assert set(re.findall(r"(?m)^(?!waiting|.* is ready).*?node '(\w+)'", done.stderr)) == {NODES[rank]}, done.stderr
 
 
 def test_the_nodes_that_are_ready_give_up_on_one_that_never_starts(mpiexec, tmp_path):
-    done = mpiexec(tmp_path, 3, HERE / "mishap.py", 1, "before init", "time.sleep(1000)", "cave-cluster-start 1")
+    done = mpiexec(tmp_path, 2, HERE / "mishap.py", 1, "before init", "time.sleep(1000)", "cave-cluster-start 1")
     assert done.returncode != 0 and "gives up waiting" in done.stderr and "beta" not in done.stderr
 
 
