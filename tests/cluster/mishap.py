@@ -29,7 +29,7 @@ def reach(moment):
 
 def swapped(task):
     """Fails if any node has yet to draw the frame that this one has just shown."""
-    assert len(list(Path().glob(f"drew-{task.frame - 1}-*"))) == 3  # the clock has moved on
+    assert len(list(Path().glob(f"drew-{task.frame - 1}-*"))) == cave.cluster.size  # the clock has moved on
     return task.cont
 
 
