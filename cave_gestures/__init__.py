@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from .cluster.launcher import excuse_if_absent
 
 if TYPE_CHECKING:
-    from .engine.cave import Cave as Cave
-    from .engine.cave import init as init
+    from .cave import Cave as Cave
+    from .cave import init as init
     from .errors import CaveError as CaveError
     from .events import Controls as Controls
     from .events import GestureEvent as GestureEvent
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # Imported on first use: the render process must never load numba, nor the worker Panda3D.
 _HOMES = {
-    "Cave": "engine.cave",
+    "Cave": "cave",
     "CaveError": "errors",
     "Controls": "events",
     "Frame": "frames",
@@ -33,7 +33,7 @@ _HOMES = {
     "Pipeline": "pipeline",
     "Recording": "recording",
     "Room": "room",
-    "init": "engine.cave",
+    "init": "cave",
 }
 __all__ = list(_HOMES)
 

@@ -72,6 +72,8 @@ class Pipeline:
 
     def track(self, frame: Frame) -> Sighting:
         """The first half of `push`. It shares no state with the second, which may run on another thread."""
+        if not math.isfinite(frame.time):
+            return Sighting(frame.time, self.people, self.operator, (), [])
         pose = (frame.camera and frame.camera.pose) or self.sensor
         if frame.people is not None:
             people = tuple(person for person in map(_without_gaps, frame.people) if person.joints)

@@ -50,10 +50,15 @@ def library(tmp_path):
 def showbase():
     from direct.showbase.ShowBase import ShowBase
 
-    from cave_gestures.cli.show import configure_offscreen
+    from cave_gestures.display.renderers import configure_offscreen
 
     configure_offscreen((1200, 300))
     return ShowBase()
+
+
+@pytest.fixture(scope="session")
+def cave_showbase(showbase):
+    return showbase
 
 
 @pytest.fixture

@@ -2,7 +2,10 @@
 
 import re
 import runpy
+import tomllib
 from pathlib import Path
+
+import pytest
 
 from cave_gestures import Room
 
@@ -39,3 +42,22 @@ def test_the_scene_that_requires_gestures(cli, tmp_path):
     output = cli("run", sample("docs/studio.md", "python", tmp_path, "scene.py"), "--offscreen", "--seconds", 1)
     assert "still to teach: open-door\n" in output.stdout and "cave-studio-opened" in output.stdout
     assert "library lacks" not in output.stderr
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
+        name, _, anchor = target.partition("#")
+        file = page.parent / name if name else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)$", file.read_text(), re.MULTILINE)
+            assert anchor in (re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings), target
+
+
+@pytest.mark.parametrize("page", ["stereo", "projectors", "calibration", "people"])
+def test_each_part_of_a_room_file_fits_the_whole(tmp_path, page):
+    whole, part = (
+        tomllib.loads(sample(f"docs/{name}.md", "toml", tmp_path, name).read_text()) for name in ("rooms", page)
+    )
+    assert Room.from_table(whole | part) != Room.from_table(whole)

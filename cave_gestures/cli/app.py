@@ -35,5 +35,5 @@ def main() -> None:
     logging.basicConfig(format="%(name)s: %(message)s")
     try:
         app()
-    except CaveError as error:
+    except (CaveError, OSError) as error:
         sys.exit(f"error: {error}")

@@ -8,7 +8,7 @@ import typer
 
 from ..errors import CaveError, nearest_name
 from .options import RoomName
-from .scenes import Events, Library, Log, Offscreen, Replay, Screenshot, Seconds, Source, View, _shipped, run
+from .scenes import Events, Library, Log, Offscreen, Replay, Screenshot, Seconds, Source, View, run, shipped_scene
 
 EXAMPLES = ("minimal", "viewer", "gallery", "runes", "demo")
 TAKES_A_FILE = "viewer"
@@ -34,13 +34,13 @@ def example(
     """List the example scenes, run one, or print its path."""
     if name is None:
         for each in EXAMPLES:
-            print(f"{each:9}{_shipped(f'{each}.py') if path else _summary(each)}")
+            print(f"{each:9}{shipped_scene(f'{each}.py') if path else _summary(each)}")
         return
     if name not in EXAMPLES:
         raise CaveError(f"there is no example {name!r}; the nearest is {nearest_name(name, EXAMPLES)!r}")
     if file is not None and name != TAKES_A_FILE:
         raise CaveError(f"{name} takes no file; only {TAKES_A_FILE} does")
-    scene = _shipped(f"{name}.py")
+    scene = shipped_scene(f"{name}.py")
     if path:
         print(scene)
         return
@@ -52,5 +52,5 @@ def example(
 
 
 def _summary(name: str) -> str:
-    script = ast.parse(_shipped(f"{name}.py").read_text(encoding="utf-8"))
+    script = ast.parse(shipped_scene(f"{name}.py").read_text(encoding="utf-8"))
     return (ast.get_docstring(script) or "").partition("\n")[0]

@@ -58,7 +58,7 @@ def _open_window(size: tuple[int, int], offscreen: bool) -> Any:
     from direct.showbase.ShowBase import ShowBase
     from panda3d.core import ClockObject, load_prc_file_data
 
-    from .show import QUIET, configure_offscreen, has_display
+    from ..display.renderers import QUIET, configure_offscreen, has_display
 
     if not offscreen and not has_display():
         raise CaveError("there is no display to open a window on; add --offscreen")

@@ -73,8 +73,8 @@ def pattern(
     from panda3d.core import AsyncTask, load_prc_file_data
 
     from ..display import open_display, window_sizes
+    from ..display.renderers import QUIET, configure_offscreen, has_display
     from ..room import Room
-    from .show import QUIET, configure_offscreen, has_display
 
     layout = Room.load(room)
     size = window_sizes(layout, view, node)[0]

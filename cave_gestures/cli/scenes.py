@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ..errors import CaveError
 from .options import LIBRARY_HELP, SOURCE_HELP, RoomName, check_output
 
 HEADLESS_SECONDS, HEADLESS_PICTURE = 8.0, Path("demo.png")
@@ -16,7 +17,7 @@ View = Annotated[str | None, typer.Option(help="walls, or a preview of the room:
 Offscreen = Annotated[bool, typer.Option("--offscreen", help="Open no window.")]
 Seconds = Annotated[float | None, typer.Option(min=0, help="Stop this long after the first frame from the source.")]
 Screenshot = Annotated[Path | None, typer.Option(help="Save a picture of the last frame.")]
-Events = Annotated[Path | None, typer.Option(help="Write every event to this file, as JSON Lines.")]
+Events = Annotated[Path | None, typer.Option(help="Write every event to this .jsonl file.")]
 Log = Annotated[Path | None, typer.Option(help="Store the run's joints and events in this new .cgr file, or folder.")]
 Replay = Annotated[Path | None, typer.Option(help="Run such a log again, frame for frame, with no sensor.")]
 
@@ -34,13 +35,13 @@ def demo(
     replay: Replay = None,
 ) -> None:
     """Run the demo scene. With no display, run offscreen for a few seconds and save demo.png."""
-    from .show import has_display
+    from ..display.renderers import has_display
 
     if not (offscreen or has_display()):
         offscreen, screenshot = True, screenshot or HEADLESS_PICTURE
     if offscreen and seconds is None and replay is None and source in (None, "simulator"):
         seconds = HEADLESS_SECONDS
-    run(_shipped("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events, log, replay)
+    run(shipped_scene("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events, log, replay)
 
 
 def studio(
@@ -58,10 +59,10 @@ def studio(
 
     if library is not None:
         LibraryFolder(find_library(library), create=True)
-    run(_shipped("studio.py"), room, source, library, view, offscreen, seconds, screenshot)
+    run(shipped_scene("studio.py"), room, source, library, view, offscreen, seconds, screenshot)
 
 
-def _shipped(scene: str) -> Path:
+def shipped_scene(scene: str) -> Path:
     return Path(str(files("cave_gestures.scenes") / scene))
 
 
@@ -83,8 +84,11 @@ def run(
     """Run your own scene and print its events. These options override the script's settings."""
     from .show import Show
 
-    for output in filter(None, (screenshot, events)):
-        check_output(output)
+    if scene.suffix.lower() != ".py":
+        raise CaveError(f"{scene} is not a Python script; to play a recording, give it as --source")
+    for output, suffixes in ((screenshot, (".png", ".jpg")), (events, (".jsonl",))):
+        if output:
+            check_output(output, suffixes=suffixes)
     settings = {"room": room, "source": source, "library": library, "view": view, "log": log, "replay": replay}
     given = {name: str(value) for name, value in settings.items() if value}
     Show(given, offscreen, seconds, screenshot, events).run(scene)

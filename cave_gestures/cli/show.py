@@ -14,17 +14,14 @@ import msgspec
 from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import (
     AsyncTask,
-    ClockObject,
-    GraphicsPipe,
-    GraphicsPipeSelection,
     load_prc_file_data,
-    unload_prc_file,
 )
 
+from ..cave import Cave
 from ..cluster.launcher import rank_and_size
 from ..display import window_sizes
+from ..display.renderers import configure_offscreen, has_display
 from ..engine import launch
-from ..engine.cave import Cave
 from ..errors import CaveError
 from ..events import as_line
 from ..room import Room
@@ -33,43 +30,6 @@ log = logging.getLogger("cave_gestures")
 
 AFTER_DRAWING = 60  # a task's sort
 SLOW_START_SECONDS = 8.0
-OFFSCREEN_RATE = 30
-NO_COMPLAINTS = "\n".join(f"notify-level-{name} fatal" for name in ("x11display", "egldisplay", "device"))
-QUIET = f"{NO_COMPLAINTS}\naudio-library-name null\nprint-pipe-types false"
-
-
-def _working_renderer(*choices: str) -> str | None:
-    """Each choice is a value for `load-display`: a module, and optionally one of its pipes."""
-    hush = load_prc_file_data("", f"{NO_COMPLAINTS}\nnotify-level-display fatal")
-    selection = GraphicsPipeSelection.get_global_ptr()
-
-    def works(choice: str) -> bool:
-        module, _, kind = choice.partition(" ")
-        pipe: GraphicsPipe | None = selection.make_module_pipe(module)
-        if kind:
-            pipe = next((selection.make_pipe(each) for each in selection.pipe_types if each.name == kind), None)
-        return pipe is not None and pipe.is_valid()
-
-    found = next(filter(works, choices), None)
-    unload_prc_file(hush)
-    return found
-
-
-def has_display() -> bool:
-    return _working_renderer("pandagl") is not None
-
-
-def configure_offscreen(size: tuple[int, int]) -> bool:
-    """Panda3D never falls back to its software renderer by itself. False if nothing here can draw."""
-    renderer = _working_renderer("pandagl", "p3headlessgl", "p3tinydisplay TinyOffscreenGraphicsPipe")
-    drawing = f"window-type offscreen\nload-display {renderer}" if renderer else "window-type none"
-    # With no screen to wait for, the loop would spin and the driver would save up seconds of frames.
-    pacing = "sleep-precision 0.001\ngl-finish true\nnotify-level-glgsg error"
-    load_prc_file_data("", f"{drawing}\n{pacing}\nwin-size {size[0]} {size[1]}\n{QUIET}")
-    clock = ClockObject.get_global_clock()  # it has read its settings already
-    clock.set_mode(ClockObject.M_limited)
-    clock.set_frame_rate(OFFSCREEN_RATE)
-    return renderer is not None
 
 
 def _of_node(file: Path, node: str | None) -> Path:
@@ -99,6 +59,8 @@ class Show:
         self.events = None if rank else self.events
         if not self.offscreen and not has_display():
             raise CaveError("there is no display to open a window on; add --offscreen")
+        if any(window.stereo == "quad-buffer" for window in layout.windows_of(node)[:1]):
+            load_prc_file_data("", "framebuffer-stereo true")  # or ShowBase's own window could not be used
         if self.offscreen and not configure_offscreen(size):
             log.warning("nothing here can draw, so there is no picture; install libx11-6, or libegl1 and libgl1")
             self.screenshot = None
@@ -124,7 +86,7 @@ class Show:
                 sys.exit(1)  # the manager has logged why
             if self._launched and not cave.gestures.started and now - self._launched > SLOW_START_SECONDS:
                 self._launched = None
-                log.warning("still starting; the first start compiles the tracker, which takes about half a minute")
+                log.warning("still starting; the first start compiles the tracker, which takes about a minute")
             if self.offscreen and not (cave.gestures.started or cave.puppet):
                 time.sleep(0.2)  # nobody is watching, and a software renderer would starve the compiler
         if self._began is None and (cave is None or cave.gestures.started):

@@ -36,7 +36,7 @@ class Keyboard(DirectObject):
         self._keys: list[str] = []
         self._typed = ""
         self._diversion: ExitStack | None = None
-        self._held = dict.fromkeys(("w", "a", "s", "d", "q", "e", "l", *SHAPE_KEYS), 0.0)
+        self._held = dict.fromkeys(("w", "a", "s", "d", "q", "e", "l", "b", *SHAPE_KEYS), 0.0)
         self._bound: dict[str, Callable[[], object]] = {
             "space": partial(manager.select, True),
             "space-up": partial(manager.select, False),
@@ -92,11 +92,12 @@ class Keyboard(DirectObject):
 
     def _steer(self) -> None:
         watcher = self._base.mouseWatcherNode
-        w, a, s, d, q, e, posing, *_ = self._held.values()
+        w, a, s, d, q, e, posing, both, *_ = self._held.values()
         shape = next((name for key, name in SHAPE_KEYS.items() if self._held[key]), None)
         left, right = (ARM_OUT, ARM_UP) if posing else (None, None)
         if watcher and watcher.has_mouse() and watcher.is_button_down(MouseButton.one()):
             right = (0.5 * watcher.get_mouse_x() - 0.05, 0.36, 0.4 * watcher.get_mouse_y() + 0.05)
+            left = (-right[0], right[1], right[2]) if both else None
         steering = Steering((d - a, w - s), q - e, left, right, shape, waits=self._diversion is not None)
         if steering != self._steering:
             self._steering = steering

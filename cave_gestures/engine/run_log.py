@@ -5,7 +5,6 @@ import logging
 import math
 import threading
 import time
-import zlib
 from collections.abc import Generator, Iterator
 from datetime import datetime
 from pathlib import Path
@@ -142,8 +141,11 @@ class LogReader:
     def _read(self) -> Iterator[Cue]:
         path, decoder, entries = self._path, msgspec.msgpack.Decoder(_Entry), 0
         storage.read_header(path)
-        records = storage._records(path)
-        version = msgspec.msgpack.decode(next(records), type=_Header).log_version
+        records = storage.records_of(path)
+        try:
+            version = msgspec.msgpack.decode(next(records), type=_Header).log_version
+        except storage.UNREADABLE as error:
+            raise RecordingError(f"the header of the log {path} is damaged: {error}") from error
         if version is None:
             raise RecordingError(f"{path} is a recording and not the log of a run; give it as the source")
         if version != VERSION:
@@ -152,5 +154,5 @@ class LogReader:
             for entry in map(decoder.decode, records):
                 yield from entry.cues
                 entries += 1
-        except (OSError, EOFError, zlib.error, ValueError) as error:
+        except storage.UNREADABLE as error:
             log.warning("%s is cut short or damaged after %d records, so the replay ends: %s", path, entries, error)

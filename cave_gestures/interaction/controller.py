@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import AsyncTask, LPoint3, LVector3
 
-from ..engine.cave import TASK_SORT, Cave
+from ..cave import TASK_SORT, Cave
 from ..errors import CaveError
 from ..events import GRAB, GestureEvent
 from ..frames import HANDS

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..engine.cave import Cave
+from ..cave import Cave
 from .checks import check_handlers
 from .piece import Piece
 

@@ -4,7 +4,7 @@ import math
 
 from panda3d.core import LPoint3, LVector3
 
-from ..engine.cave import Cave
+from ..cave import Cave
 from ..geometry import Point, Ray
 from .checks import check_positive
 from .easing import approach, beyond

@@ -8,7 +8,7 @@ from typing import Any
 
 from panda3d.core import LPoint3, LVector3, NodePath
 
-from ..engine.cave import Cave
+from ..cave import Cave
 from ..engine.snapshot import Snapshot
 from ..geometry import Ray
 from .casting import Hit, on_show

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from panda3d.core import NodePath
 
-from ..engine.cave import Cave
+from ..cave import Cave
 from ..geometry import Ray
 from .casting import Hit
 from .controller import Works, controller_of

@@ -8,7 +8,7 @@ from typing import Any
 
 from panda3d.core import LPoint3, LQuaternion, LVector3, NodePath, TransformState
 
-from ..engine.cave import Cave
+from ..cave import Cave
 from ..frames import HANDS
 from ..geometry import Ray
 from .casting import Hit, on_show

@@ -7,7 +7,7 @@ from typing import Any
 
 from panda3d.core import NodePath
 
-from ..engine.cave import Cave
+from ..cave import Cave
 from .casting import Hit
 from .checks import check_handlers
 from .things import ThingsPiece

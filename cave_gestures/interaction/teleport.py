@@ -8,7 +8,7 @@ from typing import Any
 
 from panda3d.core import GeomNode, LPoint3, LVector3, NodePath
 
-from ..engine.cave import Cave
+from ..cave import Cave
 from ..geometry import Ray
 from . import marks
 from .casting import Caster, Hit, on_show

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from panda3d.core import BitMask32, CollisionBox, CollisionNode, LPoint3, LVector3, NodePath, TransformState
 
-from ..engine.cave import Cave
+from ..cave import Cave
 from ..geometry import Ray
 from . import marks
 from .casting import Caster, Hit, on_show

@@ -47,6 +47,8 @@ def pack(folder: LibraryFolder, path: Path, damaged: set[Path]) -> int:
                 for file in (file for file in shelf.takes().values() if file not in damaged):
                     listed.append(_Listed(shelf.name, shelf.type, file.relative_to(folder.path).as_posix()))
                     archive.writestr(listed[-1].file, file.read_bytes())
+            if len(listed) > MOST_TAKES or output.tell() > LARGEST_LIBRARY:
+                raise LibraryError(f"{folder.path} is too large to be merged again; copy its folder instead")
             contents = _Contents(VERSION, folder.settings().recognisers, listed)
             archive.writestr(CONTENTS, msgspec.json.format(msgspec.json.encode(contents)))
     except OSError as error:

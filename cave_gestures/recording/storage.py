@@ -65,7 +65,7 @@ def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
     return count
 
 
-def _records(path: Path) -> Iterator[bytes]:
+def records_of(path: Path) -> Iterator[bytes]:
     with gzip.open(path) as stream:
         while prefix := stream.read(4):
             if (size := int.from_bytes(prefix, "little")) > LARGEST_RECORD:
@@ -75,7 +75,7 @@ def _records(path: Path) -> Iterator[bytes]:
 
 def read_header(path: Path) -> Header:
     try:
-        packed = next(_records(path), b"")
+        packed = next(records_of(path), b"")
         found = msgspec.msgpack.decode(packed, type=_Version)
         if found.kind != KIND:
             raise ValueError(found.kind)
@@ -104,7 +104,7 @@ def read_frames(path: Path, whole: bool) -> Iterator[Frame]:
     """A file that was cut short is read up to the cut, unless it must be `whole`."""
     decoder, count = msgspec.msgpack.Decoder(_Record), 0
     try:
-        for frame in checked(map(_frame, map(decoder.decode, islice(_records(path), 1, None)))):
+        for frame in checked(map(_frame, map(decoder.decode, islice(records_of(path), 1, None)))):
             yield frame
             count += 1
     except RecordingError as error:

@@ -12,7 +12,7 @@ from direct.showbase.ShowBase import ShowBase
 from direct.task.Task import TaskManager
 from panda3d.core import EventQueue
 
-from ..cli.show import configure_offscreen
+from ..display.renderers import configure_offscreen
 
 SIZE = (1200, 400)
 ROOTS = ("render", "render2d", "aspect2d", "pixel2d", "camera")

@@ -13,8 +13,8 @@ from direct.showbase import ShowBaseGlobal
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import AsyncTask, NodePath
 
+from ..cave import Cave, init
 from ..engine import launch
-from ..engine.cave import Cave, init
 from ..engine.clock import Tick, held_clock, read_clock, set_clock
 from ..engine.link import NOBODY
 from ..engine.puppet import Puppet

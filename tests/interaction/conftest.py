@@ -2,16 +2,9 @@ import pytest
 from cave_gestures.scenes.shapes import BALL, solid
 from panda3d.core import CardMaker
 
-from cave_gestures.testing import cave_scene  # noqa: F401
-
-
-@pytest.fixture(scope="session")
-def cave_showbase(showbase):
-    return showbase
-
 
 @pytest.fixture
-def scene(cave_scene):  # noqa: F811
+def scene(cave_scene):
     """An empty one, with an operator whose arms hang."""
     rehearsal = cave_scene(room="three-wall")
     rehearsal.move()

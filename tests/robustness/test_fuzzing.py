@@ -179,7 +179,6 @@ def test_run_logs(folder, run_log, data):
         assert not turns or turns[-1].standing.finished
 
 
-@pytest.mark.xfail(strict=True, reason="the log's header is decoded outside the reader's guard")
 def test_a_run_log_with_a_damaged_header_is_refused(folder, run_log):
     (folder / "damaged.cgr").write_bytes(gzip.compress(run_log.replace(b"_Header", b"_Heeder")))
     with pytest.raises(CaveError):

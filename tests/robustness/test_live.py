@@ -115,9 +115,7 @@ def standing():
 
 
 @pytest.mark.parametrize("glitch", DEPTH_GLITCHES.values(), ids=DEPTH_GLITCHES)
-def test_a_person_is_tracked_as_before_after_a_glitch(model, standing, glitch, request):
-    if not np.isfinite(glitch(standing).time):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="the tracker is given frames that have no time"))
+def test_a_person_is_tracked_as_before_after_a_glitch(model, standing, glitch):
     pipeline, frames = Pipeline(model, ROOM), [replace(standing, time=n / 15) for n in range(30)]
     for frame in frames[:5]:
         pipeline.push(frame)

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from itertools import cycle
+from typing import cast
 
 import numpy as np
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import ClockObject
+from panda3d.core import ClockObject, PythonTask
 
 import cave_gestures
-from cave_gestures.cli.show import configure_offscreen
+from cave_gestures.display.renderers import configure_offscreen
 from cave_gestures.worker.messages import Select
 
 RATE, FRAMES, ASKING_EVERY = 60, 900, 15
@@ -25,7 +26,7 @@ def main(room: str, *libraries: str) -> None:
     cave = cave_gestures.init(base, room=room, library=libraries[0])
     while not cave.operator:
         base.taskMgr.step()
-    (task,) = base.taskMgr.getTasksNamed("cave-gestures")
+    task = cast(PythonTask, base.taskMgr.getTasksNamed("cave-gestures")[0])
     step = task.get_function()
 
     def measure(what: str, ask: Callable[[], Future[None]]) -> list[int]:

@@ -12,6 +12,7 @@ from ..stage import Figure, Player
 
 TRAIL_SECONDS = 1.5
 AFTERMATH_SECONDS = 1.2  # lowering the arm after a gesture is no attempt
+VERDICT_SECONDS = 0.6
 PASS_MARK = 0.5
 SCORE_COLUMNS, SCORE_ROWS = 2, 5
 ATTEMPTS_SHOWN = 5
@@ -38,21 +39,30 @@ class AttemptsPage(Page):
         self.attempts: list[Attempt] = []
         self._began = desk.time
         self._miss: NearMiss | None = None
+        self._unjudged: NearMiss | None = None
+        self._stirred_at = desk.time
         self._operator: Figure | None = None
 
     def hear(self, notice: m.Notice) -> None:
         if not isinstance(notice, m.Recognised):
             return
-        miss, last = notice.near_miss, self.attempts[-1] if self.attempts else None
-        if miss and miss != self._miss and not (last and not last.fault and miss.start < last.end + AFTERMATH_SECONDS):
-            fault = f"too like {miss.rival}" if miss.rival else miss.reason
-            self._add(Attempt(miss.name, min(miss.score, PASS_MARK), miss.end, fault), miss.start)
-        self._miss = miss
+        if (miss := notice.near_miss) and miss != self._miss:
+            self._unjudged = miss
+        self._miss, self._stirred_at = miss, self.desk.time if notice.events else self._stirred_at
         for event in notice.events:
             if event.kind in ("hold", "release") and event.name != GRAB:
                 self.takes_arm = event.kind == "release"  # an arm that holds a posture up is not pointing
             if event.kind in ("gesture", "hold"):
                 self._add(Attempt(event.name, event.score, event.end, None), event.start)
+
+    def _judge_miss(self) -> None:
+        """Not at once: the first part of one gesture is often a near miss of another."""
+        if (miss := self._unjudged) is None or self.desk.time - max(miss.end, self._stirred_at) < VERDICT_SECONDS:
+            return
+        self._unjudged, last = None, self.attempts[-1] if self.attempts else None
+        if last is None or last.fault or miss.start > last.end + AFTERMATH_SECONDS:
+            fault = f"too like {miss.rival}" if miss.rival else miss.reason
+            self._add(Attempt(miss.name, min(miss.score, PASS_MARK), miss.end, fault), miss.start)
 
     def _add(self, attempt: Attempt, start: float) -> None:
         if start < self._began:
@@ -64,6 +74,7 @@ class AttemptsPage(Page):
         self.attempts.append(attempt)
 
     def update(self, moved: bool) -> None:
+        self._judge_miss()
         if moved and self._operator:
             mirror = self.desk.mirror
             crops = mirror.crops if self.shows_hands else None
@@ -161,10 +172,9 @@ class PracticePage(AttemptsPage):
     def _judged(self, attempt: Attempt) -> Attempt:
         return attempt if attempt.name == self._name else attempt._replace(score=0, fault=f"more like {attempt.name}")
 
-    def hear(self, notice: m.Notice) -> None:
-        before = self.attempts[-1:]
-        super().hear(notice)
-        self.desk.stale |= self.attempts[-1:] != before
+    def _add(self, attempt: Attempt, start: float) -> None:
+        super()._add(attempt, start)
+        self.desk.stale = True
 
     def update(self, moved: bool) -> None:
         super().update(moved)

@@ -12,29 +12,29 @@ from direct.showbase.ShowBase import ShowBase
 from msgspec.structs import replace
 from panda3d.core import AsyncTask, NodePath
 
-from ..cluster.cluster import Cluster
-from ..cluster.joining import join
-from ..cluster.lock import FrameLock
-from ..display import head_orientation, open_display
-from ..errors import CaveError
-from ..events import GestureEvent, Hand
-from ..frames import Person
-from ..geometry import Point
-from ..room import Room
-from ..studio import Studio
-from . import launch
-from .awaiting import Awaiting, engine_names
-from .clock import held_clock
-from .console import ConsoleKeys
-from .cues import Inlet, Outlet
-from .dispatch import dispatch, unknown_listeners
-from .injection import Injection
-from .keyboard import Keyboard
-from .manager import GestureManager
-from .puppet import Puppet
-from .run_log import LogReader, LogWriter
-from .snapshot import Snapshot
-from .timeline import Timeline
+from .cluster.cluster import Cluster
+from .cluster.joining import join
+from .cluster.lock import FrameLock
+from .display import head_orientation, open_display
+from .engine import launch
+from .engine.awaiting import Awaiting, engine_names
+from .engine.clock import held_clock
+from .engine.console import ConsoleKeys
+from .engine.cues import Inlet, Outlet
+from .engine.dispatch import dispatch, unknown_listeners
+from .engine.injection import Injection
+from .engine.keyboard import Keyboard
+from .engine.manager import GestureManager
+from .engine.puppet import Puppet
+from .engine.run_log import LogReader, LogWriter
+from .engine.snapshot import Snapshot
+from .engine.timeline import Timeline
+from .errors import CaveError
+from .events import GestureEvent, Hand
+from .frames import Person
+from .geometry import Point
+from .room import Room
+from .studio import Studio
 
 log = logging.getLogger("cave_gestures")
 
@@ -80,7 +80,7 @@ class Cave:
         inside.callback(self.room.remove_node)
         self.head, self.left_hand, self.right_hand = map(self.room.attach_new_node, ("head", "left_hand", "right_hand"))
         node = channel.node if channel else None
-        self.display = self._display = open_display(base, layout, self.room, settings.view, node)
+        self.display = open_display(base, layout, self.room, settings.view, node)
         inside.callback(self.display.close)
         self.console = ConsoleKeys(self.gestures, self.display, speaks=leads)
         simulated = settings.source == "simulator" and self.puppet is None
