@@ -7,12 +7,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..body_frame import BodyFrame
 from ..errors import LibraryError
 from ..events import GestureType
 from ..frames import Frame
 from ..geometry import Array
-from .glimpses import CHANGED, Glimpse, Glimpsing, apart, between, filmed
+from .glimpses import CHANGED, Glimpse, apart, between, filmed, glimpses_in
 from .sequences import LEAST_CONTRAST, PLACE_WEIGHT, Keyframes, keyframes
 from .trail import BOTH, Moment, Trail
 from .trimming import SECOND_HAND, Movement, find_movement
@@ -68,13 +67,8 @@ def moments(frames: Sequence[Frame]) -> list[Moment]:
 
 
 def glimpsed(frames: Sequence[Frame]) -> Hands:
-    body, glimpsing, hands = BodyFrame(), Glimpsing(), (list[Glimpse](), list[Glimpse]())
-    for frame in frames:
-        person = frame.people[0] if frame.people else None
-        body.follow(frame.time, person.joints if person else {})
-        for hand, glimpse in zip(hands, glimpsing.see(frame.time, person, body), strict=True):
-            hand += [glimpse] if glimpse else []
-    return hands
+    seen = list(glimpses_in(frames))
+    return [right for right, _ in seen if right], [left for _, left in seen if left]
 
 
 def demonstrated(frames: Sequence[Frame], type: GestureType) -> Demonstration:

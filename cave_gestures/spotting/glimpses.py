@@ -1,7 +1,7 @@
 """A hand's shape in one frame, steadied against the frames just before."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from recognizers.hand_features import describe_hand
 
 from ..body_frame import BodyFrame
-from ..frames import HANDS, Person
+from ..frames import HANDS, Frame, Person
 from ..geometry import Array, Point
 
 SMOOTHING_SECONDS = 0.04
@@ -45,6 +45,14 @@ class Glimpsing:
                     shape /= np.linalg.norm(shape) + 1e-9
                 seen[number] = self._last[number] = Glimpse(time, shape, body.local(person.joints[hand]), image)
         return seen
+
+
+def glimpses_in(take: Sequence[Frame]) -> Iterator[list[Glimpse | None]]:
+    body, glimpsing = BodyFrame(), Glimpsing()
+    for frame in take:
+        person = frame.people[0] if frame.people else None
+        body.follow(frame.time, person.joints if person else {})
+        yield glimpsing.see(frame.time, person, body)
 
 
 def between(glimpses: Sequence[Glimpse], start: float, end: float) -> list[Glimpse]:

@@ -4,19 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from ..events import GestureType
-from ..frames import Frame
-from .demonstration import Demonstration, glimpsed, moments
+from .background import Background, stricter_odds, stricter_signs
+from .demonstration import Demonstration, glimpsed
 from .judges import Judges
-from .matching import all_matches
 from .shapes import Posture, Sign, learn_posture, learn_signs
 from .templates import Templates, build_templates, joined
 from .trimming import keep_shared_part
-
-BACKGROUND_MARGIN = 2.5  # log-odds by which ordinary movement must fall short
-MOST_TIGHTENING = 7.0  # so that a gesture still works when it slipped into the background recording
 
 
 class Lesson(NamedTuple):
@@ -58,7 +52,7 @@ class Model:
 
 def learn(
     gestures: Mapping[str, Sequence[Demonstration]],
-    background: Sequence[Sequence[Frame]] = (),
+    background: Background = (),
     step: Callable[[], None] = lambda: None,
 ) -> dict[str, Lesson]:
     """`step` is called after each gesture and each recording of the background."""
@@ -68,24 +62,12 @@ def learn(
         movements = keep_shared_part([take.movement for take in takes if take.movement])
         shared = iter(movements)
         trimmed = [take.along(next(shared)) if take.movement else take for take in takes]
-        signs = learn_signs(trimmed) if takes[0].type == "sign" else []
+        signs = stricter_signs(learn_signs(trimmed), background) if takes[0].type == "sign" else []
         posture = learn_posture(trimmed, ordinary_shapes) if takes[0].type == "posture" else None
         lessons[name] = Lesson(trimmed, build_templates(movements), signs, posture)
         step()
-    return _tightened(lessons, background, step)
-
-
-def _tightened(
-    lessons: dict[str, Lesson], background: Sequence[Sequence[Frame]], step: Callable[[], None]
-) -> dict[str, Lesson]:
     together = joined([lesson.templates for lesson in lessons.values()])
-    closest = np.full(len(together.odds), -BACKGROUND_MARGIN)
-    apart = together._replace(group=np.arange(len(closest))).frozen()  # so that no template hides behind a sibling
-    for frames in background:
-        for match in all_matches(apart, moments(frames), -BACKGROUND_MARGIN):
-            closest[match.template] = max(closest[match.template], match.odds)
-        step()
-    odds = together.odds - np.minimum(closest + BACKGROUND_MARGIN, MOST_TIGHTENING)
+    odds = stricter_odds(together, background, step)
     return {
         name: lesson._replace(templates=lesson.templates._replace(odds=odds[together.gesture == number]))
         for number, (name, lesson) in enumerate(lessons.items())

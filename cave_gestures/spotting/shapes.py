@@ -15,7 +15,7 @@ from .sequences import PLACE_WEIGHT, Keyframes
 # Distances between shapes: what is allowed with one take, what the takes' spread is multiplied by, and the limits.
 POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS = 0.13, 1.3, (0.11, 0.18)
 SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS = 0.24, 1.7, (0.18, 0.4)
-OF_BACKGROUND, MOST_TIGHTENING = 0.85, 0.5
+OF_BACKGROUND, SMALLEST_SHARE = 0.85, 0.5  # the radius keeps this much, whatever the background shows
 COMPACT = 0.3  # metres
 SHARPNESS = 10.0  # log-odds for each factor of e in distance
 
@@ -76,4 +76,4 @@ def learn_posture(takes: Sequence[Demonstration], background: Sequence[Glimpse])
         return Posture(shapes, radius, False)
     # A few frames of it are a hand on its way from one shape to another.
     ordinary = OF_BACKGROUND * np.percentile([apart(glimpse.shape, shapes).min() for glimpse in background], 3)
-    return Posture(shapes, float(np.clip(ordinary, MOST_TIGHTENING * radius, radius)), bool(ordinary < radius))
+    return Posture(shapes, float(np.clip(ordinary, SMALLEST_SHARE * radius, radius)), bool(ordinary < radius))

@@ -216,3 +216,11 @@ def test_a_posture_that_the_background_shows_is_flagged(library):
     library.add_take("limp", showing("relaxed"), "posture")
     library.add_background(showing("relaxed", seed=1))
     assert library.review("limp").warnings == ("too like resting or reaching",)
+
+
+def test_a_sign_that_the_background_resembles_needs_a_closer_performance(library):
+    made, like_it = showing("fist", "victory", seconds=0.4), showing("fist", "horns", seconds=0.4, seed=1)
+    library.add_take("burst", made, "sign")
+    assert heard(library.train(), like_it) == ["gesture-burst right"]
+    library.add_background(like_it)
+    assert heard(library.train(), like_it) == [] and heard(library.train(), made) == ["gesture-burst right"]
