@@ -19,7 +19,7 @@ LARGEST_CORRECTION = 0.035  # a mean further from the net's answer has been draw
 AT_REST = 0.3  # Hz
 DRIFT_SECONDS, NOISE_SECONDS = 0.16, 1.0
 FIRST_NOISE, LEAST_NOISE = 0.004, 0.0002
-ARM_WITHIN, ARM_NOISE, ARM_SECONDS = 0.25, 0.015, 0.4  # an arm that passes the face disturbs the measurement
+ARM_WITHIN, ARM_NOISE, ARM_SECONDS = 0.25, 0.016, 1.0  # an arm that passes the face disturbs the measurement
 NOTICED, STEEPNESS = 2.0, 4  # a drift of this many times the noise opens the filter by 1 Hz, and more by this power
 
 
