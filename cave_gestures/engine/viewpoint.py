@@ -6,6 +6,7 @@ from ..geometry import Point
 
 MOST_PREDICTION = 0.06  # seconds
 VELOCITY_SECONDS = 0.07
+DRIFT = 0.1  # metres a second; to extrapolate a slower head adds more jitter than it saves lag
 JUMP, JUMP_SPEED = 0.15, 1.5  # a head this far, and this fast, from where it was expected is somebody else's
 GAP_SECONDS, HOLD_SECONDS, EASE_SECONDS = 0.3, 2.0, 0.4
 
@@ -40,5 +41,7 @@ class Viewpoint:
             self._eye = _along(self._eye, _along(self._home, self._eye, -1), eased)
         else:
             self._lag = _along(self._lag, self._lag, -min(3 * eased, 1))
-            self._eye = _along(_along(self._head, self._velocity, min(max(age, 0), MOST_PREDICTION)), self._lag, 1)
+            speed = math.hypot(*self._velocity)
+            ahead = min(max(age, 0), MOST_PREDICTION) * speed**2 / (speed**2 + DRIFT**2)
+            self._eye = _along(_along(self._head, self._velocity, ahead), self._lag, 1)
         return self._eye

@@ -6,9 +6,11 @@ from collections import deque
 import numpy as np
 from msgspec.structs import replace
 
+from ..calibration.fists import fist_near
 from ..calibration.planes import displacement, steady_planes
 from ..calibration.solving import solve
 from ..errors import CalibrationError
+from ..frames import Camera, Frame
 from ..geometry import Array, Point, angle_between
 from ..pipeline import Pipeline
 from ..room import Room
@@ -17,6 +19,7 @@ from . import messages as m
 
 SURVEYS, SURVEY_SECONDS = 7, 1.05  # the tracker looks for planes once a second
 SURVEYS_TO_CHECK = 3
+IMAGES = 5  # in which a fist is measured
 
 
 class Calibrator:
@@ -24,10 +27,15 @@ class Calibrator:
         self._room, self._pipeline, self._report = room, pipeline, report
         self._surveys = deque[Array](maxlen=SURVEYS)
         self._surveyed_at = -math.inf
+        self._images = deque[tuple[Array, Camera]](maxlen=IMAGES)
+        self._touches: dict[str, Array] = {}
         self._found: Calibration | None = None
 
-    def see(self, time: float) -> None:
-        """After each depth image that the room's own sensor gave."""
+    def see(self, frame: Frame) -> None:
+        if frame.depth is None or frame.camera is None or frame.camera.pose:  # a recording has its own place
+            return
+        time = frame.time
+        self._images.append((frame.depth, frame.camera))
         if time - self._surveyed_at < SURVEY_SECONDS or (tracker := self._pipeline.tracker) is None:
             return
         if time - self._surveyed_at > 2 * SURVEY_SECONDS:  # it may have been moved while it was unplugged
@@ -38,13 +46,17 @@ class Calibrator:
             if moved := displacement(np.reshape(known.planes, (-1, 4)), self._planes(), known.sensor):
                 self._report(m.Moved(f"the sensor has moved since it was calibrated: {moved}; calibrate it again"))
 
-    def solve(self, touches: dict[str, Point]) -> None:
-        """`touches` are in room coordinates as they are now, before calibration."""
+    def touch(self, mark: str, place: Point) -> None:
         if not self._surveys:
             raise CalibrationError("only a depth sensor can be calibrated; a tracker's axes and origin are in its name")
+        pose = self._pipeline.sensor
+        self._touches[mark] = fist_near(np.subtract(place, pose.position) @ pose.axes, self._images.copy())
+
+    def solve(self) -> None:
+        if untouched := [mark for mark in self._room.marks if mark not in self._touches]:
+            raise CalibrationError(f"the mark {untouched[0]!r} has not been touched")
         room, before, planes = self._room, self._pipeline.sensor, self._planes()
-        seen = {name: np.subtract(at, before.position) @ before.axes for name, at in touches.items()}
-        found = solve(seen, room, planes, before)
+        found = solve(self._touches, room, planes, before)
         written = room.calibration.replaces if room.calibration else room.sensor
         self._found = Calibration(found.pose, written, 100 * found.error, tuple(map(tuple, planes.tolist())))
         moved = 100 * math.dist(before.position, found.pose.position)

@@ -50,8 +50,15 @@ class MountSensor(Message, frozen=True):
     pose: Pose
 
 
+class Touched(Message, frozen=True):
+    """A fist is on this mark now, at about this place in the room as it stands before calibration."""
+
+    mark: str
+    place: Point
+
+
 class Calibrate(Message, frozen=True):
-    touches: dict[str, Point]
+    pass
 
 
 class SaveCalibration(Message, frozen=True):
@@ -137,7 +144,8 @@ class Merge(Edit, frozen=True):
 
 Command = (
     SetControls | Select | Steer | Perform | RecordTake | CancelRecording | SaveAgain | Train | Browse | Inspect
-    | Export | Rename | Delete | Restore | Mirror | Merge | ChooseRecogniser | MountSensor | Calibrate | SaveCalibration
+    | Export | Rename | Delete | Restore | Mirror | Merge | ChooseRecogniser | MountSensor | Touched
+    | Calibrate | SaveCalibration
 )  # fmt: skip
 
 

@@ -59,8 +59,7 @@ class Worker:
         )
         self._sightings.put(sighting)
         self._librarian.see(frame.time, operator, TRACKER_NAME if frame.people is None else "")
-        if frame.camera and frame.camera.pose is None:
-            self._calibrator.see(frame.time)
+        self._calibrator.see(frame)
 
     def _idle(self) -> None:
         self._sightings.put(self._pipeline.track(Frame(time.monotonic())))
@@ -93,8 +92,10 @@ class Worker:
                 self._pipeline.controls = controls
             case m.Select(pressed), _:
                 self._pipeline.selecting = pressed
-            case m.Calibrate(touches), _:
-                self._calibrator.solve(touches)
+            case m.Touched(mark, place), _:
+                self._calibrator.touch(mark, place)
+            case m.Calibrate(), _:
+                self._calibrator.solve()
             case m.SaveCalibration(), _:
                 self._calibrator.save()
             case m.MountSensor(pose), Simulator() as simulator:

@@ -91,7 +91,7 @@ class Lab:
 
     def step(self):
         self.pipeline.push(frame := next(self.frames))
-        self.calibrator.see(frame.time)
+        self.calibrator.see(frame)
         return frame.time
 
     def calibrate(self):
@@ -104,7 +104,8 @@ class Lab:
                 if touch.place:
                     break
             touches[name] = touch.place
-        self.calibrator.solve(touches)
+            self.calibrator.touch(name, touch.place)
+        self.calibrator.solve()
         self.calibrator.save()
 
     def warnings(self):

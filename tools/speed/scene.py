@@ -6,11 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from itertools import cycle
-from typing import cast
+from typing import Any
 
 import numpy as np
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import ClockObject, PythonTask
+from panda3d.core import ClockObject
 
 import cave_gestures
 from cave_gestures.display.renderers import configure_offscreen
@@ -26,7 +26,7 @@ def main(room: str, *libraries: str) -> None:
     cave = cave_gestures.init(base, room=room, library=libraries[0])
     while not cave.operator:
         base.taskMgr.step()
-    task = cast(PythonTask, base.taskMgr.getTasksNamed("cave-gestures")[0])
+    task: Any = base.taskMgr.getTasksNamed("cave-gestures")[0]
     step = task.get_function()
 
     def measure(what: str, ask: Callable[[], Future[None]]) -> list[int]:

@@ -81,9 +81,10 @@ class TouchPage(Page):
         self._bar.show(self._touch.held)
         if self._touch.place:
             self._touches[mark], desk.stale = self._touch.place, True
+            desk.tell(m.Touched(mark, self._touch.place))
             self._touch, self._began = Touch(self._touches.values()), desk.time - WALKING_SECONDS / 2
             if self._mark is None:
-                desk.tell(m.Calibrate(self._touches))
+                desk.tell(m.Calibrate())
 
     def hear(self, notice: m.Notice) -> None:
         desk, again = self.desk, partial(_start, self.desk)
