@@ -31,6 +31,8 @@ BEFORE_DRAWING = 49  # a task's sort
 
 def _windows_to_open(layout: Room, view: str, node: str | None) -> tuple[Window, ...]:
     """None of them, where a preview takes their place."""
+    if view not in VIEWS:
+        raise CaveError(f"there is no view {view!r}; choose from {', '.join(VIEWS)}")
     windows = layout.windows_of(node)
     too_many = node is None and len(layout.nodes) > 1 and len(windows) > MOST_CLUSTER_WINDOWS
     return windows if view == "walls" and not too_many else ()
@@ -194,9 +196,7 @@ def open_display(base: Any, layout: Room, room: "NodePath[Any]", view: str, node
 
     With `window-type none` it draws nothing, and the rest of the plugin works as usual.
     """
-    if view not in VIEWS:
-        raise CaveError(f"there is no view {view!r}; choose from {', '.join(VIEWS)}")
-    layout.windows_of(node)
+    _windows_to_open(layout, view, node)  # a wrong view or node is an error even where nothing is drawn
     display = Display(base, layout, room)
     try:
         if base.win is not None:

@@ -147,7 +147,9 @@ def test_csv_is_imported_and_a_near_miss_explained(cli, tmp_path):
         (["replay", "missing.cgr"], "No such file"),
         (["demo", "--room", "igloo"], "presets are"),
         (["demo", "--screenshot", "nowhere/a.png"], "folder does not exist"),
-        (["run", "notes.csv"], "--offscreen"),
+        (["run", "notes.csv"], "not a Python script"),
+        (["studio"], "--offscreen"),
+        (["demo", "--events", "notes.csv"], "must end in .jsonl"),
     ],
 )
 def test_a_mistake_gets_one_line_and_costs_nothing(cli, tmp_path, arguments, why):

@@ -1,6 +1,7 @@
 """The first page."""
 
 from collections.abc import Callable
+from functools import partial
 
 from ...worker import messages as m
 from .. import theme
@@ -8,6 +9,7 @@ from ..canvas import Canvas
 from ..desk import Desk, Page
 from .browsing import LibraryPage, PracticeChoice
 from .calibrating import calibration_page
+from .message import problem_page
 from .recording import BackgroundPage
 from .teaching import NeededPage, NewGesturePage
 from .tiles import Tile, TilePage, counted
@@ -28,6 +30,8 @@ class HomePage(TilePage):
         super().draw(canvas)
 
     def hear(self, notice: m.Notice) -> None:
+        if isinstance(notice, m.Told) and self.desk.listing is None:
+            self.desk.push(problem_page(self.desk, notice.text, {"Try again": partial(self.desk.tell, m.Browse())}))
         if isinstance(notice, m.Listed) and not self._has_asked:
             self._has_asked = True
             if self.desk.missing:
