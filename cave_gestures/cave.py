@@ -53,6 +53,8 @@ class Cave:
         self._task: AsyncTask | None = None
         self._warned: set[str] = set()
         self._head_pose: tuple[Point, Point | None] | None = None
+        self._people: tuple[Person, ...] | None = None
+        self._hpr: Point | None = None
         with ExitStack() as outside, ExitStack() as inside:
             self._build(settings, outside, inside)
             self._outside, self._inside = outside.pop_all(), inside.pop_all()
@@ -162,19 +164,23 @@ class Cave:
         return AsyncTask.DS_cont
 
     def _show(self, snapshot: Snapshot) -> None:
-        operator = snapshot.operator
+        if snapshot.people is not self._people:
+            self._people, self._hpr = snapshot.people, head_orientation(operator := snapshot.operator)
+            self._place_hands(operator)
         if not (self.console.head_frozen and self._head_pose):
-            self._head_pose = snapshot.eye, head_orientation(operator)
+            self._head_pose = snapshot.eye, self._hpr
         eye, hpr = self._head_pose
-        self.snapshot = snapshot = snapshot if eye is snapshot.eye else replace(snapshot, eye=eye)
-        self.head.set_pos_hpr(snapshot.eye, hpr or (0, 0, 0))
-        for node in (self.left_hand, self.right_hand):
-            if at := operator and operator.joints.get(node.name):
+        self.snapshot = snapshot if eye is snapshot.eye else replace(snapshot, eye=eye)
+        self.head.set_pos_hpr(*eye, *(hpr or (0, 0, 0)))
+        self.display.show(eye, snapshot.people, hpr)
+
+    def _place_hands(self, operator: Person | None) -> None:
+        for node, joint in ((self.left_hand, "left_hand"), (self.right_hand, "right_hand")):
+            if at := operator and operator.joints.get(joint):
                 node.set_pos(*at)
                 node.show()
             else:
                 node.hide()
-        self.display.show(snapshot.eye, snapshot.people, hpr)
 
     def _check_listeners(self) -> None:
         self._checked_at = self.snapshot.time

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from panda3d.core import AsyncTask, Filename, GraphicsWindow, NodePath, PNMImage, WindowProperties
+from panda3d.core import AsyncTask, Filename, GraphicsWindow, LColor, NodePath, PNMImage, WindowProperties
 
 from ..errors import CaveError
 from ..frames import Person
@@ -60,6 +60,7 @@ class Display:
         self._slots: list[Slot] = []
         self._pictures: list[Picture] = []
         self._built_for: object = None
+        self._dressed: object = None
         self._preview: Preview | None = None
         self._tone_mapping: ToneMapping | None = None
 
@@ -131,7 +132,11 @@ class Display:
     def _build_pictures(self) -> None:
         """Again whenever their buffers no longer fit."""
         self._stage.samples = self._tone_mapping.pipeline.msaa_samples if self._tone_mapping else None
-        needs = self._stage.samples, len(self._stage.plain), [tuple(output.size) for output in self.outputs]
+        needs = (
+            self._stage.samples,
+            len(self._stage.plain),
+            [(output.get_x_size(), output.get_y_size()) for output in self.outputs],
+        )
         if needs != self._built_for:
             self._undo_pictures.close()
             self._pictures = [Picture(self._stage, slot, self._undo_pictures) for slot in self._slots]
@@ -143,16 +148,26 @@ class Display:
             return
         self._follow_simplepbr()
         self._build_pictures()
-        for overlay, strength in zip(self._stage.overlays.values(), self._guard.strengths(people), strict=True):
-            overlay.show(self.test_pattern, strength)
         background = self._base.win.get_clear_color()
         order = 0 if self.mono else -1 if self.swap_eyes else 1
+        strengths = self._guard.strengths(people)
+        dress = strengths, self.test_pattern, order, LColor(background), self._built_for
+        if dress != self._dressed:
+            self._dressed = dress
+            self._dress(strengths, order, background)
         for picture in self._pictures:
-            picture.show(eye, hpr, order * picture.side, self._eye_distance, background)
-        for output in self._others:
-            output.set_clear_color(background)
+            picture.look_from(eye, hpr, order * picture.side, self._eye_distance)
         if self._preview:
             self._preview.show(people)
+
+    def _dress(self, strengths: list[float], order: int, background: Any) -> None:
+        """What seldom changes."""
+        for overlay, strength in zip(self._stage.overlays.values(), strengths, strict=True):
+            overlay.show(self.test_pattern, strength)
+        for picture in self._pictures:
+            picture.dress(order * picture.side, background)
+        for output in self._others:
+            output.set_clear_color(background)
 
     def under_mouse(self) -> Point | None:
         """The point of a screen that the mouse is over."""

@@ -156,12 +156,14 @@ class Picture:
             picture.set_wrap_v(SamplerState.WM_border_color)
         self._layer(slot, flat_camera(scene))
 
-    def show(self, head: Point, hpr: Point | None, side: int, eye_distance: float, background: Any) -> None:
+    def look_from(self, head: Point, hpr: Point | None, side: int, eye_distance: float) -> None:
         if side:
             axis = rightward(hpr, self._screen) if hpr else self._usual_rightward
             x, y, z = (middle + side * eye_distance / 2 * step for middle, step in zip(head, axis, strict=True))
             head = x, y, z
         self._camera.look_from(head)
+
+    def dress(self, side: int, background: Any) -> None:
         for buffer in self._buffers:
             buffer.set_clear_color(background)
         self._overlay_region.set_active(self._overlay.visible)

@@ -22,26 +22,25 @@ class ScreenCamera:
     ) -> None:
         screen = layout.screens[name].part(tile)
         self._name, self._warned = name, set() if warned is None else warned
-        self._right, self._up, self._inward = (
-            LVector3(*unit(axis)) for axis in (screen.across, screen.upward, screen.inward)
-        )
-        self._middle = LVector3(*screen.corners.mean(axis=0))
+        right, up = unit(screen.across), unit(screen.upward)
+        self._inward, middle = LVector3(*screen.inward), screen.corners.mean(axis=0)
+        # The lens's offsets and focal length are linear in the eye, and floats are quicker than Panda3D's vectors.
+        self._settings = [(*axis.tolist(), -float(axis @ middle)) for axis in (-right, -up, screen.inward)]
         self._lens = PerspectiveLens()
         self._lens.set_film_size(*screen.size)
         self._lens.set_near_far(layout.near, layout.far)
         self._lens.set_interocular_distance(0)  # or a stereo window would move the eye a second time
         self.node = room.attach_new_node(Camera(f"cave-{name}", self._lens))
-        self.node.look_at(LPoint3(-self._inward), self._up)
+        self.node.look_at(LPoint3(-self._inward), LVector3(*up))
 
     def look_from(self, eye: Point) -> None:
-        position = LVector3(*eye)
-        offset = self._middle - position
-        distance = -offset.dot(self._inward)
+        x, y, z = eye
+        across, up, distance = [a * x + b * y + c * z + d for a, b, c, d in self._settings]
+        self.node.set_pos(x, y, z)
         if distance < CLOSEST:
             if self._name not in self._warned:
                 self._warned.add(self._name)
                 log.warning("the head is behind screen %r; check the sensor's pose in the room file", self._name)
-            position += self._inward * (CLOSEST - distance)
-        self.node.set_pos(position)
+            self.node.set_pos(self.node.get_pos() + self._inward * (CLOSEST - distance))
         self._lens.set_focal_length(max(distance, CLOSEST))
-        self._lens.set_film_offset(offset.dot(self._right), offset.dot(self._up))
+        self._lens.set_film_offset(across, up)

@@ -18,6 +18,7 @@ from .snapshot import Console
 
 STUDIO_KEY = "f2"
 SHAPE_KEYS = {"f": "fist", "v": "victory", "p": "point", "o": "open"}  # of those held, the first counts
+MOUSE_BUTTON = MouseButton.one()
 ARM_UP, ARM_OUT = (0.05, 0.05, 0.6), (-0.6, 0.05, 0.0)  # the pose that opens the studio
 _DIVERTED = {
     "button_down_event": "cave-key",
@@ -33,6 +34,7 @@ class Keyboard(DirectObject):
         self.typing = False
         self._base, self._manager, self._steering = base, manager, Steering()
         self._simulated = simulated
+        self._steered_by: tuple[object, ...] = ()
         self._keys: list[str] = []
         self._typed = ""
         self._diversion: ExitStack | None = None
@@ -92,10 +94,15 @@ class Keyboard(DirectObject):
 
     def _steer(self) -> None:
         watcher = self._base.mouseWatcherNode
+        dragging = bool(watcher and watcher.is_button_down(MOUSE_BUTTON) and watcher.has_mouse())
+        inputs = dragging, self._diversion, *self._held.values()
+        if inputs == self._steered_by and not dragging:
+            return
+        self._steered_by = inputs
         w, a, s, d, q, e, posing, both, *_ = self._held.values()
         shape = next((name for key, name in SHAPE_KEYS.items() if self._held[key]), None)
         left, right = (ARM_OUT, ARM_UP) if posing else (None, None)
-        if watcher and watcher.has_mouse() and watcher.is_button_down(MouseButton.one()):
+        if dragging:
             right = (0.5 * watcher.get_mouse_x() - 0.05, 0.36, 0.4 * watcher.get_mouse_y() + 0.05)
             left = (-right[0], right[1], right[2]) if both else None
         steering = Steering((d - a, w - s), q - e, left, right, shape, waits=self._diversion is not None)

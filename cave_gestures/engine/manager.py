@@ -151,12 +151,8 @@ class GestureManager(GestureControls):
         seen = self._sensing.seen
         if (pressed := self._dwell.see(now, None if self._lent or self._silenced else seen.pointer)) is not None:
             self.press("dwell", pressed)
-        passed = (event for each in self._events for event in self._gate.let_through(each, self.in_force))
-        events, notices = (*self._owed, *passed), tuple(self._notices)
-        self._events, self._owed, self._notices = [], [], []
-        if self._osc:
-            for event in events:
-                self._osc.send(event)
+        events = self._deliver() if self._events or self._owed else ()
+        notices, self._notices = tuple(self._notices), []
         eye, selecting = self._sensing.eye(now), bool(self._pressed_by)
         outcomes = self.promises.take_outcomes()
         return Snapshot(
@@ -176,6 +172,15 @@ class GestureManager(GestureControls):
             self.inject(button(pressed, self.clock(), self._gate.operator))
         if self._pressed_by != before and by != "grab":  # the worker knows of a grab first
             self._tell_button()
+
+    def _deliver(self) -> tuple[GestureEvent, ...]:
+        passed = (event for each in self._events for event in self._gate.let_through(each, self.in_force))
+        events = (*self._owed, *passed)
+        self._events, self._owed = [], []
+        if self._osc:
+            for event in events:
+                self._osc.send(event)
+        return events
 
     def _types(self) -> dict[str, GestureType]:
         shelves = LibraryFolder(self._library, create=False).gestures() if self._library else {}

@@ -5,12 +5,11 @@ It knows nothing of recognition, so the render process may read it.
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
-from filelock import BaseFileLock, FileLock
 from msgspec.structs import replace
 
 from ..atomic import DRAFTS, replacing
@@ -105,7 +104,9 @@ class LibraryFolder:
         self.settings()
 
     @property
-    def _lock(self) -> BaseFileLock:
+    def _lock(self) -> AbstractContextManager[object]:
+        from filelock import FileLock  # slow to import, and the render process only reads
+
         return FileLock(self.path / ".lock", timeout=LOCK_SECONDS, is_singleton=True)
 
     def _create(self) -> None:

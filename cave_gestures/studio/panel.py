@@ -41,7 +41,8 @@ class Panel:
         self.root.set_color_scale_off()
         self.root.hide()
 
-    def hang(self, screen: Screen, eye: Point) -> None:
+    def face(self, layout: Room, operator: Person | None, eye: Point) -> None:
+        screen = faced_screen(layout, operator)
         right, up, size = unit(screen.across), unit(screen.upward), np.array(screen.size)
         offset = np.subtract(eye, screen.lower_left) - BELOW_EYE * UP
         fitting = (1 - 2 * MARGIN) * size / (PANEL.width, PANEL.height)

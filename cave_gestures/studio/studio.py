@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from panda3d.core import NodePath
 
@@ -10,17 +10,14 @@ from ..engine.dispatch import is_heard
 from ..engine.keyboard import STUDIO_KEY, Keyboard
 from ..engine.manager import GestureManager
 from ..engine.snapshot import Snapshot
-from ..geometry import Point, Ray
+from ..geometry import Point
 from ..library.names import gesture_name
 from ..room import Room
-from ..worker import messages as m
-from .desk import Desk
-from .frame import Frame
 from .opening import OpeningPose
-from .pages.home import HomePage
-from .pages.message import problem_page
-from .panel import faced_screen
-from .picking import Picking
+
+if TYPE_CHECKING:
+    from .frame import Frame
+    from .visit import Visit
 
 INVITES_AFTER = 0.25  # of the pose's hold
 
@@ -39,14 +36,14 @@ class Studio:
         self._base, self._layout, self._room, self._manager, self._keyboard = base, layout, room, manager, keyboard
         self._snapshot = Snapshot(0.0, layout.eye)
         self._needs: dict[str, str] = {}
-        self._pose, self._picking = OpeningPose(), Picking()
-        self._desk: Desk | None = None
+        self._pose = OpeningPose()
+        self._visit: Visit | None = None
         self._inviting = False
         self._used_at: float | None = None
 
     @property
     def is_open(self) -> bool:
-        return self._desk is not None
+        return self._visit is not None
 
     @property
     def missing(self) -> tuple[str, ...]:
@@ -56,30 +53,31 @@ class Studio:
     @property
     def page(self) -> str | None:
         """The title on show."""
-        return self._desk.pages[-1].title if self._desk and self._desk.pages else None
+        return self._visit.desk.pages[-1].title if self._visit else None
 
     @property
     def buttons(self) -> dict[str, Point]:
         """The middle of each button on show, in room coordinates."""
-        buttons = self._frame.canvas.buttons if self._desk else []
+        buttons = self._frame.canvas.buttons if self._visit else []
         return {button.label: self._frame.panel.in_room(*button.box.middle) for button in buttons}
 
     def open(self) -> None:
-        if self._desk is not None:
-            return
-        self._hang()
-        self._desk = desk = Desk(self._layout, self._manager.tell, self._needs, self._scene_uses)
-        self._picking, self._inviting, self._used_at = Picking(), False, None
-        self._manager.lend(True)
-        self._keyboard.divert(True)
-        desk.push(HomePage(desk))
-        desk.tell(m.Browse())
+        from .desk import Desk  # these are loaded on first use, so that a scene's first frame need not wait
+        from .visit import Visit
+
+        if self._visit is None:
+            self._hang()
+            self._inviting, self._used_at = False, None
+            self._manager.lend(True)
+            self._keyboard.divert(True)
+            desk = Desk(self._layout, self._manager.tell, self._needs, self._scene_uses)
+            self._visit = Visit(desk, self._frame, self.close)
 
     def close(self) -> None:
-        if (desk := self._desk) is None:
+        if (visit := self._visit) is None:
             return
-        desk.back(len(desk.pages))
-        self._desk, self._keyboard.typing = None, False
+        visit.desk.back(len(visit.desk.pages))
+        self._visit, self._keyboard.typing = None, False
         self._frame.hide()
         self._keyboard.divert(False)
         self._manager.lend(False)
@@ -92,29 +90,33 @@ class Studio:
         """
         for name in [gestures] if isinstance(gestures, str) else gestures:
             self._needs[gesture_name(name)] = str(gestures[name]) if isinstance(gestures, Mapping) else ""
-        if self._desk:
-            self._desk.stale = True
+        if self._visit:
+            self._visit.desk.stale = True
         if ask and self.missing:
             self.open()
 
     def update(self, snapshot: Snapshot) -> None:
         before, self._snapshot = self._snapshot, snapshot
         held = self._pose.held(snapshot.time, snapshot.operator) if self.pose_opens else 0.0
-        if STUDIO_KEY in snapshot.console.keys and (self._desk or self.key_opens):
-            self.close() if self._desk else self.open()
-        elif self._desk is None:
+        if STUDIO_KEY in snapshot.console.keys and (self._visit or self.key_opens):
+            self.close() if self._visit else self.open()
+        elif self._visit is None:
             self._invite(held)
-        if self._desk is not None:
-            self._run(self._desk, snapshot)
-        if self._desk is not None and self._is_abandoned(before, snapshot):
-            self.close()
+        if self._visit is not None:
+            self._visit.step(snapshot)
+        if self._visit is not None:
+            self._keyboard.typing = self._visit.desk.pages[-1].takes_typing
+            if self._is_abandoned(before, snapshot):
+                self.close()
 
     @cached_property
-    def _frame(self) -> Frame:
+    def _frame(self) -> "Frame":
+        from .frame import Frame
+
         return Frame(self._room)
 
     def _hang(self) -> None:
-        self._frame.panel.hang(faced_screen(self._layout, self._snapshot.operator), self._snapshot.eye)
+        self._frame.panel.face(self._layout, self._snapshot.operator, self._snapshot.eye)
 
     def _invite(self, held: float) -> None:
         if held >= 1:
@@ -127,41 +129,6 @@ class Studio:
         elif self._inviting:
             self._inviting = False
             self._frame.hide()
-
-    def _run(self, desk: Desk, snapshot: Snapshot) -> None:
-        desk.time, shown, keys = snapshot.time, desk.pages[-1], snapshot.console.keys
-        moved = desk.mirror.see(snapshot.time, snapshot.operator)
-        for notice in snapshot.notices:
-            if isinstance(notice, m.Recognised) and shown.takes_arm and any(e.kind == "select" for e in notice.events):
-                keys += ("select",)
-            page = desk.pages[-1]
-            desk.hear(notice)
-            if isinstance(notice, m.Told) and notice.problem and desk.pages[-1] is page:
-                desk.push(problem_page(desk, notice.text))
-        moved |= self._frame.refresh(desk, self.close)  # or a button might be about something that has gone
-        if desk.pages[-1] is shown:
-            self._obey(desk, snapshot, keys)
-        if not desk.pages:
-            self.close()
-            return
-        if (page := desk.pages[-1]) is not shown:
-            self._picking.forget()
-        moved |= self._frame.refresh(desk, self.close)
-        self._keyboard.typing = page.takes_typing
-        page.update(moved)
-        self._frame.show(desk, self._picking, snapshot.pointer)
-
-    def _obey(self, desk: Desk, snapshot: Snapshot, keys: tuple[str, ...]) -> None:
-        page, panel, mouse = desk.pages[-1], self._frame.panel, snapshot.console.mouse
-        arm = panel.spot(snapshot.pointer) if snapshot.pointer and page.takes_arm else None
-        x, y, z = eye = snapshot.eye
-        spot = panel.spot(Ray(eye, (mouse[0] - x, mouse[1] - y, mouse[2] - z))) if mouse else None
-        if "escape" in keys:
-            desk.back()
-        elif page.takes_typing and (snapshot.console.typed or {"enter", "backspace"} & set(keys)):
-            page.type(snapshot.console.typed, keys)
-        elif button := self._picking.step(snapshot.time, self._frame.canvas.buttons, arm, spot, keys):
-            button.action()
 
     def _is_abandoned(self, before: Snapshot, now: Snapshot) -> bool:
         """Only once it has been used: a studio that a scene opens waits for its first visitor."""

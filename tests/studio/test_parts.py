@@ -35,7 +35,7 @@ def person(height=1.75, **stance):
 )
 def test_the_panel_lies_inside_one_upright_screen(room, heading, aside, height):
     screen, panel = faced_screen(Room.load(room), person(heading=heading)), Panel(NodePath("room"))
-    panel.hang(screen, eye := (aside, -0.4, height))
+    panel.face(Room.load(room), person(heading=heading), eye := (aside, -0.4, height))
     for corner in ((0, 0), theme.PANEL[2:]):
         place = panel.in_room(*corner)
         ray = Ray(eye, as_point(np.subtract(place, eye)))

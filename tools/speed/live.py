@@ -16,7 +16,7 @@ FIRST_FRAME = """
 import os, sys, time
 began = time.perf_counter()
 from panda3d.core import load_prc_file_data
-load_prc_file_data("", "window-type offscreen\\naudio-library-name null\\nnotify-level fatal\\nprint-pipe-types false")
+load_prc_file_data("", "" if "DISPLAY" in os.environ else "window-type offscreen")
 from direct.showbase.ShowBase import ShowBase
 base = ShowBase()
 if sys.argv[1] == "cave":

@@ -92,13 +92,13 @@ def _score_bar(canvas: Canvas, box: theme.Box) -> Bar:
 class TryPage(AttemptsPage):
     title = "Try the gestures"
     hint = "Of those that pass the mark, the best is sent."
-    shows_hands = True
 
     def __init__(self, desk: Desk, first: str = "") -> None:
         super().__init__(desk)
         names = sorted(desk.catalogue.names, key=lambda name: name != first)[: SCORE_COLUMNS * SCORE_ROWS]
         self._scored_at = dict.fromkeys(names, -math.inf) | {name: math.inf for name in names if name == first}
         self._names = names
+        self.shows_hands = any(entry.portrait for entry in desk.catalogue.gestures.values())
         self._scores: dict[str, float] = {}
 
     def draw(self, canvas: Canvas) -> None:
