@@ -79,7 +79,7 @@ class Pipeline:
             people = tuple(person for person in map(_without_gaps, frame.people) if person.joints)
         elif frame.depth is not None and frame.camera is not None:
             if self.tracker is None:
-                from .tracking.tracker import BodyTracker  # loads OpenCV and the net, which joints never need
+                from .tracking.tracker import BodyTracker  # slow to load, and joints never need it
 
                 self.tracker = BodyTracker()
             people = self.tracker.track(frame.time, frame.depth, frame.camera, pose)

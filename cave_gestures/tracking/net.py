@@ -1,9 +1,10 @@
 """Runs the joint-finding net on one cloud of points."""
 
-import threading
+import os
+from functools import cache
 from importlib.resources import files
+from typing import Any
 
-import cv2
 import numpy as np
 
 from recognizers.compiled import compiled
@@ -17,23 +18,22 @@ from .portrait import CELLS, SPAN, portrait
 CONTINUITY, CONTINUITY_RANGE = 2.0, 0.3
 
 
-class _Net(threading.local):
-    """A cv2 net serves one thread at a time."""
+@cache
+def _net() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or merely importing it makes a device id and reports to Microsoft
+    import onnxruntime
 
-    def __init__(self) -> None:
-        weights = (files("cave_gestures.assets") / "tracker" / "joints.onnx").read_bytes()
-        self.model = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
-
-
-_net = _Net()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # more would spin, and starve rendering
+    weights = (files("cave_gestures.assets") / "tracker" / "joints.onnx").read_bytes()
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
 def find_joints(blob: Blob, up: Array, previous: Array | None) -> tuple[float, Array]:
     """The log-odds that the blob is a person, and their `JOINTS` as (7, 3), in the blob's frame like `previous`."""
     axes = level_axes(up, blob.centre)
     image, middle = portrait(blob.points, axes, blob.spacing)
-    _net.model.setInput(image[None])
-    maps, presence = _net.model.forward(["maps", "presence"])
+    maps, presence = _net().run(["maps", "presence"], {"portrait": image[None]})
     expected = np.full((len(JOINTS), 3), np.inf) if previous is None else previous @ axes.T - middle
     return float(presence.item()), (_decode(maps.reshape(len(JOINTS), 4, CELLS, CELLS), expected) + middle) @ axes
 
