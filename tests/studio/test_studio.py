@@ -11,6 +11,7 @@ import msgspec
 import pytest
 
 from cave_gestures.engine.snapshot import Snapshot
+from cave_gestures.sources.simulator.gestures import Style
 from tests.conftest import PATIENCE
 from tests.synthetic import performance, recording
 from tests.visitor import Visitor
@@ -65,6 +66,8 @@ def test_a_gesture_is_taught_by_arm_alone_and_still_works_after_a_restart(base, 
 
 
 def test_trying_and_practising_give_scores_and_reasons_and_the_scene_hears_nothing(visit, taught, until):
+    taught.delete("../x")
+    taught.add_take("flick", recording(performance("zed", style=Style(tempo=4.3), rate=90)))
     visitor, heard = visit(library=taught.path)
     cave = visitor.cave
     cave.gestures.active, cave.gestures.push_to_gesture = ["con"], True
@@ -76,10 +79,8 @@ def test_trying_and_practising_give_scores_and_reasons_and_the_scene_hears_nothi
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(cave.snapshot), type=Snapshot) == cave.snapshot
     visitor.rest()
     visitor.wait(1.5)
-    for x in (0.1, -0.1):  # a swipe, far too short
-        visitor.hold(right=(x, 0.35, 0.1))
-        visitor.wait(1)
-    visitor.read("Nearly ../x: too small")
+    visitor.perform("zed")
+    visitor.read("Nearly flick: too slow")
     visitor.rest()
     visitor.click("Back", "Practise", "con")
     visitor.perform("triangle")
@@ -183,6 +184,7 @@ def test_a_posture_and_a_sign_are_taught_with_a_recogniser_chosen_and_a_grab_pre
     visitor.wait(1.5)
     visitor.hold(right=(0.55, 0.2, 0.1), shape="fist")
     until(lambda: not visitor.studio.is_open)
+    visitor.wait(0.2)  # the keyboard takes the simulated person back
     heard.clear()
     for shape, expected in (("victory", "hold"), ("point", "release"), ("shaka", "open")):
         visitor.hold(shape=shape)
