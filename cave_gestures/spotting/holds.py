@@ -11,7 +11,7 @@ from .glimpses import Glimpse, apart
 from .shapes import Posture, odds
 
 # A posture: seconds and metres for which it must be kept still, and the log-odds and seconds that end it.
-SETTLING, STILL, LETS_GO_BELOW, LETTING_GO = 0.25, 0.06, -7.0, 0.15
+SETTLING, STILL, LETS_GO_BELOW, LETTING_GO = 0.25, 0.06, -5.0, 0.15
 UNSEEN = 0.6  # seconds for which a hold outlasts a hand that cannot be made out
 # A grab, in seconds: plainly open for so long, plainly a fist for so long, and at most so long between the two.
 OPENED, CLOSED, CLOSING = 0.1, 0.06, 0.7

@@ -166,7 +166,7 @@ def test_a_posture_and_a_sign_are_taught_with_a_recogniser_chosen_and_a_grab_pre
     visitor.click("Teach a gesture", "next", "Posture", "Record")
     visitor.hold(shape="victory")
     visitor.read("Take 1: right hand")
-    visitor.hold(shape="point")
+    visitor.hold(shape="fist")
     visitor.click("Back", "Teach a gesture", "open", "Sign", "Record")
     visitor.read("Make the gesture")
     visitor.hold(shape="shaka")
@@ -186,7 +186,7 @@ def test_a_posture_and_a_sign_are_taught_with_a_recogniser_chosen_and_a_grab_pre
     until(lambda: not visitor.studio.is_open)
     visitor.wait(0.2)  # the keyboard takes the simulated person back
     heard.clear()
-    for shape, expected in (("victory", "hold"), ("point", "release"), ("shaka", "open")):
+    for shape, expected in (("victory", "hold"), ("fist", "release"), ("shaka", "open")):
         visitor.hold(shape=shape)
         until(lambda expected=expected: expected in heard)
         visitor.wait(0.5)
