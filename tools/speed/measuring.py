@@ -13,6 +13,14 @@ import numpy as np
 from cave_gestures import Frame, Pipeline
 from cave_gestures.geometry import Array
 
+# A process inherits its parent's peak memory, so a small one stands between.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss, sep="\\n")
+"""
+
 
 class Run(NamedTuple):
     seconds: float
@@ -36,14 +44,11 @@ def frame_costs(pipeline: Pipeline, frames: Iterable[Frame]) -> Array:
 
 def python(*arguments: object) -> Run:
     """Its own processor time and peak memory."""
-    command, as_installed = [sys.executable, *map(str, arguments)], os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=as_installed) as process:
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise RuntimeError(f"{arguments} failed")
-    return Run(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+    command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, arguments)]
+    as_installed = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=as_installed, check=True)
+    *output, spent, kilobytes = done.stdout.splitlines(keepends=True)
+    return Run(float(spent), int(kilobytes) / 1024, "".join(output))
 
 
 def command(*arguments: object) -> Run:
