@@ -66,6 +66,8 @@ def _graph_kept(base: Any) -> Iterator[None]:
     colour = base.win and base.get_background_color()
     outputs = set(base.graphicsEngine.windows)
     regions = {region: region.camera for region in base.win.display_regions} if base.win else {}
+    clearing = {each: each.get_clear_color_active() for each in (base.win, *regions) if each}
+    clearing_depth = {each: each.get_clear_depth_active() for each in clearing}
     yield
     for node, parent, state, transform in before:
         for child in set(node.children) - nodes:
@@ -78,6 +80,9 @@ def _graph_kept(base: Any) -> Iterator[None]:
         base.graphicsEngine.remove_window(output)
     for region, camera in regions.items():  # a post-processing filter puts its own camera there
         region.camera = camera
+    for each, colour_too in clearing.items():  # and stops the window from being cleared
+        each.set_clear_color_active(colour_too)
+        each.set_clear_depth_active(clearing_depth[each])
     if base.win:
         base.set_background_color(colour)
 

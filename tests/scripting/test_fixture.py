@@ -125,6 +125,7 @@ def test_the_operator_enters_points_and_leaves(cave_scene):
 
 
 def test_a_picture_can_be_taken(cave_scene, drawing, door, tmp_path):
+    cave_scene().base.win.disable_clears()  # as an earlier scene's post-processing does
     cave_scene(door).cave.screenshot(tmp_path / "hall.png")
     assert tuple(PNMImage(str(tmp_path / "hall.png")).get_xel(20, 20)) == (1, 0, 0)
 
