@@ -1,17 +1,51 @@
 """Turns what a person's hands hold into events. Every hold is followed by its release."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
+
+from recognizers.grip import CLEAR, grip
 
 from ..events import GRAB, GestureEvent
 from ..frames import HANDS
 from ..geometry import Array, Point
 from .glimpses import Glimpse
-from .holds import Grab, PostureHold
 from .model import Model
+from .postures import UNSEEN, PostureHold
 from .scoring import confidence
 from .trail import HAND_NAMES
+
+# A grab, in seconds: plainly open for so long, plainly a fist for so long, and at most so long between the two.
+OPENED, CLOSED, CLOSING = 0.1, 0.06, 0.7
+REOPENED, RELAXED = 0.05, 0.5
+
+
+class Grab:
+    """A hand that is plainly open and then plainly a fist. One that comes up already closed grabs nothing."""
+
+    def __init__(self) -> None:
+        self.held = False
+        self.odds = 0.0
+        self._kind, self._since = 0, -math.inf  # -1 open, 1 fist, 0 neither
+        self._open_at = self._seen_at = -math.inf
+
+    def see(self, time: float, glimpse: Glimpse | None) -> None:
+        if glimpse is None:
+            self.held = self.held and time - self._seen_at <= UNSEEN
+            return
+        self.odds = grip(glimpse.image)
+        opened, fist = (CLEAR / 3, CLEAR / 6) if self.held else (CLEAR, CLEAR / 2)  # the open hand before it counts too
+        kind = (self.odds > fist) - (self.odds < -opened)
+        if kind != self._kind or time - self._seen_at > UNSEEN:
+            self._kind, self._since = kind, time
+        self._seen_at, lasted = time, time - self._since
+        if kind < 0 and lasted >= OPENED:
+            self._open_at = time
+        if self.held:
+            self.held = kind > 0 or lasted < (REOPENED if kind else RELAXED)
+        elif kind > 0 and lasted >= CLOSED and self._since - self._open_at <= CLOSING:
+            self.held, self._open_at = True, -math.inf
 
 
 class Holding:

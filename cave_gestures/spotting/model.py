@@ -8,7 +8,8 @@ from ..events import GestureType
 from .background import Background, stricter_odds, stricter_signs
 from .demonstration import Demonstration, glimpsed
 from .judges import Judges
-from .shapes import Posture, Sign, learn_posture, learn_signs
+from .postures import Posture, learn_posture
+from .shapes import Sign, learn_signs
 from .templates import Templates, build_templates, joined
 from .trimming import keep_shared_part
 

@@ -7,15 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry import Array
 from .demonstration import Demonstration
-from .glimpses import Glimpse, apart
 from .sequences import PLACE_WEIGHT, Keyframes
 
 # Distances between shapes: what is allowed with one take, what the takes' spread is multiplied by, and the limits.
-POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS = 0.13, 1.3, (0.11, 0.18)
 SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS = 0.24, 1.7, (0.18, 0.4)
-OF_BACKGROUND, SMALLEST_SHARE = 0.85, 0.5  # the radius keeps this much, whatever the background shows
+SMALLEST_SHARE = 0.5  # the radius keeps this much, whatever the background shows
 COMPACT = 0.3  # metres
 SHARPNESS = 10.0  # log-odds for each factor of e in distance
 
@@ -33,12 +30,6 @@ class Sign(NamedTuple):
         if (len(self.hands), self.on_the_spot) != (len(other.hands), other.on_the_spot):
             return math.inf
         return max(a.distance(b, PLACE_WEIGHT * self.on_the_spot) for a, b in zip(self.hands, other.hands, strict=True))
-
-
-class Posture(NamedTuple):
-    shapes: Array  # (examples, features)
-    radius: float
-    like_background: bool
 
 
 def odds(distance: float, radius: float) -> float:
@@ -59,21 +50,3 @@ def learn_signs(takes: Sequence[Demonstration]) -> list[Sign]:
     nearest = [min((a.distance(b) for b in signs if b is not a), default=math.inf) for a in signs]
     radius = _radius(nearest, SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS)
     return [sign._replace(radius=radius) for sign in signs]
-
-
-def _mean(shapes: Sequence[Array]) -> Array:
-    mean = np.mean(shapes, axis=0)
-    return np.asarray(mean / (np.linalg.norm(mean) + 1e-9))
-
-
-def learn_posture(takes: Sequence[Demonstration], background: Sequence[Glimpse]) -> Posture:
-    shapes = np.array([_mean([glimpse.shape for glimpse in take.glimpses[0]]) for take in takes])
-    nearest = (apart(shapes.T, shapes) + np.diag(np.full(len(shapes), np.inf))).min(axis=1)
-    radius = _radius(nearest.tolist(), POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS)
-    alike = shapes[nearest < POSTURE_LIMITS[1]]
-    shapes = np.vstack([shapes, _mean(list(alike))]) if len(alike) else shapes
-    if not background:
-        return Posture(shapes, radius, False)
-    # A few frames of it are a hand on its way from one shape to another.
-    ordinary = OF_BACKGROUND * np.percentile([apart(glimpse.shape, shapes).min() for glimpse in background], 3)
-    return Posture(shapes, float(np.clip(ordinary, SMALLEST_SHARE * radius, radius)), bool(ordinary < radius))

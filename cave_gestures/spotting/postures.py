@@ -1,21 +1,63 @@
-"""Shapes that one hand holds: the postures that were taught, and the grab that needs no teaching."""
+"""Postures: what is learnt of one from its takes, and how a hand comes to hold one and to let it go."""
 
 import math
+import statistics
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
-from recognizers.grip import CLEAR, grip
+import numpy as np
 
 from ..geometry import Array
 from .glimpses import Glimpse, apart
-from .shapes import Posture, odds
 
+# Distances between shapes: what is allowed with one take, what the takes' spread is multiplied by, and the limits.
+POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS = 0.13, 1.3, (0.11, 0.18)
+OF_BACKGROUND, SMALLEST_SHARE = 0.85, 0.5  # the radius keeps this much, whatever the background shows
+SHARPNESS = 10.0  # log-odds for each factor of e in distance
 # A posture: seconds and metres for which it must be kept still, and the log-odds and seconds that end it.
 SETTLING, STILL, LETS_GO_BELOW, LETTING_GO = 0.25, 0.06, -5.0, 0.15
 UNSEEN = 0.6  # seconds for which a hold outlasts a hand that cannot be made out
-# A grab, in seconds: plainly open for so long, plainly a fist for so long, and at most so long between the two.
-OPENED, CLOSED, CLOSING = 0.1, 0.06, 0.7
-REOPENED, RELAXED = 0.05, 0.5
+
+
+class Take(Protocol):
+    @property
+    def glimpses(self) -> Sequence[Sequence[Glimpse]]:
+        """The observations of each hand that makes the gesture, while it does so."""
+
+
+class Posture(NamedTuple):
+    shapes: Array  # (examples, features)
+    radius: float
+    like_background: bool
+
+
+def odds(distance: float, radius: float) -> float:
+    return SHARPNESS * math.log(radius / max(distance, 1e-3))
+
+
+def _radius(nearest_siblings: Sequence[float], alone: float, allowance: float, limits: tuple[float, float]) -> float:
+    """People whose takes vary more are allowed more. A take added twice is not its own sibling."""
+    spreads = [distance for distance in nearest_siblings if 1e-3 < distance < math.inf]
+    return float(np.clip(allowance * statistics.median(spreads), *limits)) if spreads else alone
+
+
+def _mean(shapes: Sequence[Array]) -> Array:
+    mean = np.mean(shapes, axis=0)
+    return np.asarray(mean / (np.linalg.norm(mean) + 1e-9))
+
+
+def learn_posture(takes: Sequence[Take], background: Sequence[Glimpse]) -> Posture:
+    shapes = np.array([_mean([glimpse.shape for glimpse in take.glimpses[0]]) for take in takes])
+    nearest = (apart(shapes.T, shapes) + np.diag(np.full(len(shapes), np.inf))).min(axis=1)
+    radius = _radius(nearest.tolist(), POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS)
+    alike = shapes[nearest < POSTURE_LIMITS[1]]
+    shapes = np.vstack([shapes, _mean(list(alike))]) if len(alike) else shapes
+    if not background:
+        return Posture(shapes, radius, False)
+    # A few frames of it are a hand on its way from one shape to another.
+    ordinary = OF_BACKGROUND * np.percentile([apart(glimpse.shape, shapes).min() for glimpse in background], 3)
+    return Posture(shapes, float(np.clip(ordinary, SMALLEST_SHARE * radius, radius)), bool(ordinary < radius))
 
 
 class PostureHold:
@@ -61,30 +103,3 @@ class PostureHold:
             self.held, self._fitted_at = self._confirm(glimpse.image, chances), time
             if self.held is None:
                 self._recent.clear()
-
-
-class Grab:
-    """A hand that is plainly open and then plainly a fist. One that comes up already closed grabs nothing."""
-
-    def __init__(self) -> None:
-        self.held = False
-        self.odds = 0.0
-        self._kind, self._since = 0, -math.inf  # -1 open, 1 fist, 0 neither
-        self._open_at = self._seen_at = -math.inf
-
-    def see(self, time: float, glimpse: Glimpse | None) -> None:
-        if glimpse is None:
-            self.held = self.held and time - self._seen_at <= UNSEEN
-            return
-        self.odds = grip(glimpse.image)
-        opened, fist = (CLEAR / 3, CLEAR / 6) if self.held else (CLEAR, CLEAR / 2)  # the open hand before it counts too
-        kind = (self.odds > fist) - (self.odds < -opened)
-        if kind != self._kind or time - self._seen_at > UNSEEN:
-            self._kind, self._since = kind, time
-        self._seen_at, lasted = time, time - self._since
-        if kind < 0 and lasted >= OPENED:
-            self._open_at = time
-        if self.held:
-            self.held = kind > 0 or lasted < (REOPENED if kind else RELAXED)
-        elif kind > 0 and lasted >= CLOSED and self._since - self._open_at <= CLOSING:
-            self.held, self._open_at = True, -math.inf
