@@ -15,9 +15,10 @@ from cave_gestures.sources.simulator.fingers import SHAPES, blend
 from recognizers import PostureClassifier, SignClassifier
 from recognizers.grip import CLEAR, grip
 from recognizers.hand_features import FEATURES, describe_hand, hand_image, histograms, patch
+from recognizers.hand_net import EMBEDDING, SIZE, _windows, embed_hand
 from recognizers.outline import filled, thickness
 from tools.benchmark.hands_speed import plain_histograms
-from tools.grip.synthetic import photograph
+from tools.hand_net.synthetic import POSTURES, TAKES, family, photograph
 
 NAMES = ["open", "fist", "point", "victory", "horns", "thumb-up"]
 SIGNS = {
@@ -98,6 +99,8 @@ def test_any_scrap_of_an_image_gets_finite_answers(signer, image):
     assert (vector.shape, vector.dtype) == ((FEATURES,), np.float32)
     assert np.linalg.norm(vector) == pytest.approx(float(image.any()), abs=1e-4)
     assert abs(grip(image)) < 7
+    embedding = embed_hand(image)
+    assert embedding.shape == (EMBEDDING,) and np.linalg.norm(embedding) == pytest.approx(1, abs=1e-4)
     assert np.isfinite(signer.class_scores([[image, image[::-1]], np.zeros((0, 5, 5))])).all()
     assert np.isfinite(PostureClassifier().fit([image, np.eye(5)], [0, 1]).class_scores([image])).all()
 
@@ -149,6 +152,29 @@ def test_a_grip_ignores_a_turn_of_the_image_and_needs_enough_pixels():
     image = hand("fist", 0)
     assert grip(np.rot90(image)) == pytest.approx(grip(image), abs=0.3)
     assert grip(image[::4, ::4]) == 0
+
+
+@pytest.mark.parametrize("shape", ["fist", "open", "point"])
+def test_a_grip_is_the_same_whichever_way_the_fingers_point(shape):
+    rng, expected = np.random.default_rng(0), {"fist": 1, "open": -1, "point": 0}[shape]
+    grips = [grip(photograph(SHAPES[shape], rotation(0, 0, roll), 1.7, rng)) for roll in range(0, 360, 15)]
+    assert (np.trunc(np.array(grips) / CLEAR).clip(-1, 1) == expected).mean() > 0.9
+
+
+@pytest.mark.parametrize(("kernel", "stride"), [(3, 1), (3, 2), (4, 2)])
+def test_the_nets_compiled_windows_equal_plain_ones(kernel, stride):
+    values = np.random.default_rng(0).random((8, 8, 5), np.float32)
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(values, ((1, 1), (1, 1), (0, 0))), (kernel, kernel, 5))
+    assert np.array_equal(_windows(values, kernel, stride), windows[::stride, ::stride].reshape(-1, kernel**2 * 5))
+
+
+def test_a_training_family_holds_takes_of_different_postures():
+    rng = np.random.default_rng(0)
+    for examples in (family(rng) for _ in range(10)):
+        shapes = [example.handshape for example in examples]
+        assert len(set(shapes)) == POSTURES and shapes == [shape for shape in shapes[::TAKES] for _ in range(TAKES)]
+        for example in examples:
+            assert example.planes.shape == (2, SIZE, SIZE) and 0.5 < np.abs(example.planes).max() < 1.001
 
 
 @given(arrays(bool, (9, 11)))
