@@ -3,18 +3,27 @@
 import math
 import statistics
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..geometry import Array
-from .glimpses import Glimpse, apart
+from recognizers.hand_net import embed_hand
 
-# Distances between shapes: what is allowed with one take, what the takes' spread is multiplied by, and the limits.
-POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS = 0.13, 1.3, (0.11, 0.18)
-OF_BACKGROUND, SMALLEST_SHARE = 0.85, 0.5  # the radius keeps this much, whatever the background shows
+from ..geometry import Array
+from .glimpses import SMOOTHING_SECONDS, Glimpse, apart
+
+HISTOGRAM_SHARE = 0.65  # of a descriptor's squared length; the rest is the net's embedding
+# Squared distances between descriptors: within which a hand makes the posture, the same if it has only one take, and
+# within which two takes are alike enough to be averaged.
+RADIUS, ONE_TAKE_RADIUS, ALIKE = 0.225, 0.26, 0.54
+FRAMES_A_TAKE = 12  # that are described
 SHARPNESS = 10.0  # log-odds for each factor of e in distance
+# A background is looked at every so many seconds. A hold within a share of the radius is a real performance, and a
+# posture that fills a share of the time for which hands are raised is the resting hand.
+BACKGROUND_STEP, PERFORMED, RESTING = 0.1, 0.7, 0.3
+MARGIN = 0.9  # the radius shrinks to this share of the distance of a look-alike
 # A posture: seconds and metres for which it must be kept still, and the log-odds and seconds that end it.
 SETTLING, STILL, LETS_GO_BELOW, LETTING_GO = 0.25, 0.06, -5.0, 0.15
 UNSEEN = 0.6  # seconds for which a hold outlasts a hand that cannot be made out
@@ -27,37 +36,74 @@ class Take(Protocol):
 
 
 class Posture(NamedTuple):
-    shapes: Array  # (examples, features)
+    descriptors: Array  # (examples, features)
     radius: float
-    like_background: bool
+    like_background: bool = False
+    set_aside: int = 0  # the holds in the background that were taken for real performances
+
+    def distance(self, descriptor: Array) -> float:
+        return float(apart(descriptor, self.descriptors).min())
+
+    def odds(self, descriptor: Array) -> float:
+        return SHARPNESS * math.log(self.radius / max(self.distance(descriptor), 1e-3))
 
 
-def odds(distance: float, radius: float) -> float:
-    return SHARPNESS * math.log(radius / max(distance, 1e-3))
+def describe_posture(histograms: Array, embedding: Array) -> Array:
+    """Join a hand's `describe_hand` histograms and its embedding into one unit vector."""
+    return np.concatenate([math.sqrt(HISTOGRAM_SHARE) * histograms, math.sqrt(1 - HISTOGRAM_SHARE) * embedding])
 
 
-def _radius(nearest_siblings: Sequence[float], alone: float, allowance: float, limits: tuple[float, float]) -> float:
-    """People whose takes vary more are allowed more. A take added twice is not its own sibling."""
-    spreads = [distance for distance in nearest_siblings if 1e-3 < distance < math.inf]
-    return float(np.clip(allowance * statistics.median(spreads), *limits)) if spreads else alone
+def _unit(vector: Array) -> Array:
+    return np.asarray(vector / (np.linalg.norm(vector) + 1e-9))
 
 
-def _mean(shapes: Sequence[Array]) -> Array:
-    mean = np.mean(shapes, axis=0)
-    return np.asarray(mean / (np.linalg.norm(mean) + 1e-9))
+def _described(glimpses: Sequence[Glimpse]) -> Array:
+    """The descriptor of a hand that keeps one shape."""
+    some = glimpses[:: math.ceil(len(glimpses) / FRAMES_A_TAKE)]
+    histograms, embedding = sum(each.shape for each in some), sum(embed_hand(each.image) for each in some)
+    return describe_posture(_unit(np.asarray(histograms)), _unit(np.asarray(embedding)))
 
 
 def learn_posture(takes: Sequence[Take], background: Sequence[Glimpse]) -> Posture:
-    shapes = np.array([_mean([glimpse.shape for glimpse in take.glimpses[0]]) for take in takes])
-    nearest = (apart(shapes.T, shapes) + np.diag(np.full(len(shapes), np.inf))).min(axis=1)
-    radius = _radius(nearest.tolist(), POSTURE_RADIUS, POSTURE_ALLOWANCE, POSTURE_LIMITS)
-    alike = shapes[nearest < POSTURE_LIMITS[1]]
-    shapes = np.vstack([shapes, _mean(list(alike))]) if len(alike) else shapes
-    if not background:
-        return Posture(shapes, radius, False)
-    # A few frames of it are a hand on its way from one shape to another.
-    ordinary = OF_BACKGROUND * np.percentile([apart(glimpse.shape, shapes).min() for glimpse in background], 3)
-    return Posture(shapes, float(np.clip(ordinary, SMALLEST_SHARE * radius, radius)), bool(ordinary < radius))
+    """`background` holds one hand's glimpses after another's, each in order of time."""
+    examples = np.array([_described(take.glimpses[0]) for take in takes])
+    nearest = (apart(examples.T, examples) + np.diag(np.full(len(examples), np.inf))).min(axis=1)
+    radius = RADIUS if apart(examples[0], examples).max() > 1e-3 else ONE_TAKE_RADIUS  # a take may be added twice
+    alike = examples[nearest < ALIKE]
+    posture = Posture(np.vstack([examples, _unit(alike.sum(axis=0))]) if len(alike) else examples, radius)
+    return _against(posture, background) if background else posture
+
+
+def _against(posture: Posture, background: Sequence[Glimpse]) -> Posture:
+    """Make a posture stricter if the background holds look-alikes, but never so strict as to refuse a performance."""
+    sampled = [next(group) for _, group in groupby(background, lambda glimpse: glimpse.time // BACKGROUND_STEP)]
+    holds = list(_holds(posture, sampled))
+    distances, floor = sorted(statistics.median(hold) for hold in holds), PERFORMED * posture.radius
+    resting = sum(map(len, holds)) > RESTING * len(sampled)
+    performed = sum(distance < floor for distance in distances)
+    if not resting and 2 * performed >= len(holds):  # the looser holds are then the same person's looser performances
+        return posture._replace(set_aside=len(holds))
+    radius = max(MARGIN * distances[performed], floor) if performed < len(holds) else posture.radius
+    return Posture(posture.descriptors, radius, True, performed)
+
+
+def _holds(posture: Posture, glimpses: Sequence[Glimpse]) -> Iterator[list[float]]:
+    """The distances during each stretch in which one hand stays still and within the posture's radius."""
+    runs: list[list[tuple[Glimpse, float]]] = [[]]
+    for glimpse in glimpses:
+        # The histograms alone rule out most hands, which spares running the net on a day's log.
+        part = math.sqrt(HISTOGRAM_SHARE) * glimpse.shape
+        if ((posture.descriptors[:, : len(part)] - part) ** 2).sum(axis=1).min() >= posture.radius:
+            continue
+        if (distance := posture.distance(_described([glimpse]))) < posture.radius:
+            last = runs[-1][-1][0] if runs[-1] else glimpse
+            if not 0 <= glimpse.time - last.time <= UNSEEN:
+                runs.append([])
+            runs[-1].append((glimpse, distance))
+    steps = math.ceil(SETTLING / BACKGROUND_STEP)
+    for run in runs:
+        if any(math.dist(a.place, b.place) < STILL for (a, _), (b, _) in zip(run, run[steps:], strict=False)):
+            yield [distance for _, distance in run]
 
 
 class PostureHold:
@@ -69,6 +115,7 @@ class PostureHold:
         self._postures, self._confirm = postures, confirm
         self._recent = deque[tuple[Glimpse, int | None]]()
         self._seen_at = self._fitted_at = -math.inf
+        self._embedding: Array = np.zeros(1, np.float32)
 
     def see(self, time: float, glimpse: Glimpse | None, allowed: Array) -> None:
         self.odds = {}
@@ -76,11 +123,10 @@ class PostureHold:
             if time - self._seen_at > UNSEEN:
                 self.held = None
             return
-        chances = {
-            gesture: odds(float(apart(glimpse.shape, posture.shapes).min()), posture.radius)
-            for gesture, posture in self._postures.items()
-            if allowed[gesture]
-        }
+        embedding, kept = embed_hand(glimpse.image), math.exp(-(time - self._seen_at) / SMOOTHING_SECONDS)
+        self._embedding = _unit(embedding + kept * (self._embedding - embedding))
+        descriptor = describe_posture(glimpse.shape, self._embedding)
+        chances = {gesture: posture.odds(descriptor) for gesture, posture in self._postures.items() if allowed[gesture]}
         best = max((gesture for gesture in chances if chances[gesture] > 0), key=chances.__getitem__, default=None)
         if time - self._seen_at > SETTLING:
             self._recent.clear()
