@@ -17,8 +17,9 @@ from .glimpses import SMOOTHING_SECONDS, Glimpse, apart
 HISTOGRAM_SHARE = 0.65  # of a descriptor's squared length; the rest is the net's embedding
 # Squared distances between descriptors: within which a hand makes the posture, the same if it has only one take, and
 # within which two takes are alike enough to be averaged.
-RADIUS, ONE_TAKE_RADIUS, ALIKE = 0.225, 0.26, 0.54
+RADIUS, ONE_TAKE_RADIUS, ALIKE = 0.21, 0.245, 0.54
 FRAMES_A_TAKE = 12  # that are described
+EMBEDDING_STEP = 0.05  # seconds; live, the net is the dearest part of a frame, and a held shape changes little
 SHARPNESS = 10.0  # log-odds for each factor of e in distance
 # A background is looked at every so many seconds. A hold within a share of the radius is a real performance, and a
 # posture that fills a share of the time for which hands are raised is the resting hand.
@@ -114,7 +115,7 @@ class PostureHold:
         self.odds: dict[int, float] = {}  # of a hand that is being held still
         self._postures, self._confirm = postures, confirm
         self._recent = deque[tuple[Glimpse, int | None]]()
-        self._seen_at = self._fitted_at = -math.inf
+        self._seen_at = self._fitted_at = self._embedded_at = -math.inf
         self._embedding: Array = np.zeros(1, np.float32)
 
     def see(self, time: float, glimpse: Glimpse | None, allowed: Array) -> None:
@@ -123,8 +124,9 @@ class PostureHold:
             if time - self._seen_at > UNSEEN:
                 self.held = None
             return
-        embedding, kept = embed_hand(glimpse.image), math.exp(-(time - self._seen_at) / SMOOTHING_SECONDS)
-        self._embedding = _unit(embedding + kept * (self._embedding - embedding))
+        if (waited := time - self._embedded_at) >= EMBEDDING_STEP:
+            embedding, self._embedded_at = embed_hand(glimpse.image), time
+            self._embedding = _unit(embedding + math.exp(-waited / SMOOTHING_SECONDS) * (self._embedding - embedding))
         descriptor = describe_posture(glimpse.shape, self._embedding)
         chances = {gesture: posture.odds(descriptor) for gesture, posture in self._postures.items() if allowed[gesture]}
         best = max((gesture for gesture in chances if chances[gesture] > 0), key=chances.__getitem__, default=None)
