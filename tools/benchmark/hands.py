@@ -12,9 +12,11 @@ import typer
 
 from cave_gestures.evaluation.reading import read_dataset
 from cave_gestures.geometry import Array
+from cave_gestures.spotting.postures import describe_posture
 from recognizers import PostureClassifier, SignClassifier
 from recognizers.grip import CLEAR, grip
 from recognizers.hand_features import describe_hand
+from recognizers.hand_net import embed_hand
 from recognizers.kernel_ridge import KernelRidgeClassifier
 
 from . import hands_simulated, hands_speed
@@ -22,6 +24,7 @@ from . import hands_simulated, hands_speed
 SIZES = (None, 50, 35, 25, 18)  # pixels along the longer side of a hand; None is as recorded
 OPEN, FISTS = list("54b"), list("aemnst")
 TWINS = {"v": "2", "w": "6", "o": "0"}  # Massey's signs that share one hand shape
+MSR_UNIT = 8  # millimetres, a guess that gives its hands about the relief of synthetic ones
 SHARPNESSES, RIDGES = (0.125, 0.5, 2.0), (0.0005, 0.01)
 
 
@@ -166,6 +169,26 @@ def distances(data: Path) -> None:
     _print_distances("Simulated", *hands_simulated.shapes_by_room())
 
 
+def descriptors(data: Path) -> None:
+    """How many pairs of takes by one person lie nearer than all but 1% of that person's pairs of different shapes."""
+    still, moving = _massey(data, 35), _msr(data, 35)
+    first = [MSR_UNIT * sign[sign.any(axis=(1, 2)).argmax()] for sign in moving.samples]
+    for name, (images, labels, subjects) in {
+        "Massey": still._replace(labels=_merged(still.labels, TWINS | dict.fromkeys(FISTS, "s"))),
+        "MSRGesture3D": moving._replace(samples=first),
+        "Simulated": hands_simulated.shapes_by_room(),
+    }.items():
+        parts = [(describe_hand(image), embed_hand(image)) for image in images]
+        same, own = labels[:, None] == labels, np.triu(subjects[:, None] == subjects, 1)
+        for kind, rows in zip(
+            ("histograms", "embedding", "both"),
+            map(np.array, (*zip(*parts, strict=True), [describe_posture(*each) for each in parts])),
+            strict=True,
+        ):
+            apart = 2 - 2 * rows @ rows.T
+            print(f"{name}, {kind}: {np.mean(apart[own & same] < np.percentile(apart[own & ~same], 1)):.1%}")
+
+
 def speed(data: Path) -> None:
     for model, hands in ((PostureClassifier(), _massey(data, 35)), (SignClassifier(), _msr(data, 35))):
         for count in (100, len(hands.labels)):
@@ -178,7 +201,7 @@ def simulated(_: Path) -> None:
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    part.__name__: part for part in (accuracy, grips, distances, simulated, speed, nested)
+    part.__name__: part for part in (accuracy, grips, distances, descriptors, simulated, speed, nested)
 }
 
 

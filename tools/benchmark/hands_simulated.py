@@ -16,6 +16,7 @@ from cave_gestures.tracking.hands import cut_hand
 from cave_gestures.tracking.tracker import BodyTracker
 from recognizers.grip import CLEAR, grip
 from recognizers.hand_features import describe_hand
+from recognizers.hand_net import embed_hand
 
 ROOMS, STANCES = ("desktop", "three-wall"), 60
 # Where a hand may be, from its shoulder.
@@ -71,7 +72,7 @@ def report() -> None:
         print(f"{case:20}" + "".join(f"{share:8.1%}" for share in shares), np.percentile(grips, [5, 50, 95]).round(1))
     print(f"cut_hand: {1000 * np.median([sighting.seconds for sighting in sightings()]):.2f} ms")
     images = shapes_by_room()[0]
-    for function in (describe_hand, grip):
+    for function in (describe_hand, grip, embed_hand):
         function(images[0])
         began = time.thread_time()
         for image in images:

@@ -23,7 +23,9 @@ from cave_gestures.spotting import Model
 from .hands import FISTS, OPEN, TWINS, Hands, load
 
 SIZE, METRES_A_PIXEL, RATE = 35, 0.19 / 35, 30
-TAUGHT, TAKES, DRAWS = 6, 2, 4
+TAUGHT, TAKES = 6, 2
+DRAWS = {"posture": 20, "sign": 4}  # of the shapes that each person teaches
+CHOSEN_ON = ["1", "3", "5"]  # the people of Massey on whom the radius of a posture was tuned
 PAUSE = 12  # frames for which the first and the last image are held
 
 
@@ -48,10 +50,10 @@ def heard(model: Model, recording: Recording, kind: str) -> list[str]:
     return [event.name for frame in recording for event in pipeline.push(frame) if event.kind == kind]
 
 
-def outcomes(hands: Hands, type: GestureType, recogniser: str) -> Iterator[str]:
-    """Each person teaches a few shapes, and then one other take of every shape is watched."""
+def outcomes(hands: Hands, type: GestureType, recogniser: str) -> Iterator[tuple[str, str]]:
+    """Each person teaches a few shapes, and then one other take of every shape is watched: who, and what came of it."""
     rng = np.random.default_rng(0)
-    for subject in np.repeat(np.unique(hands.subjects), DRAWS):
+    for subject in np.repeat(np.unique(hands.subjects), DRAWS[type]):
         own = {label: np.flatnonzero((hands.subjects == subject) & (hands.labels == label)) for label in hands.labels}
         own = {label: rng.permutation(takes) for label, takes in own.items() if len(takes) > TAKES}
         taught = rng.permutation(sorted(own))[:TAUGHT].tolist()
@@ -66,27 +68,39 @@ def outcomes(hands: Hands, type: GestureType, recogniser: str) -> Iterator[str]:
                 try:
                     library.add_take(label, recording(own[label][take]), type)
                 except LibraryError:
-                    yield "refused"
+                    yield subject, "refused"
             model = library.train() if library.names else Model.of({})
         for label, takes in own.items():
             names = heard(model, recording(takes[TAKES]), "gesture" if type == "sign" else "hold")
             names = [name for name in names if name in taught]
             if label in taught:
-                yield "hit" if label in names else "missed"
-                yield from ["extra"] * (len(names) - (label in names))
+                yield subject, "hit" if label in names else "missed"
+                yield from [(subject, "extra")] * (len(names) - (label in names))
             else:
-                yield "fired" if names else "silent"
+                yield subject, "fired" if names else "silent"
 
 
-def grabs(hands: Hands) -> dict[str, float]:
-    """Each image, shown after an open hand of the same person."""
+def grabs(hands: Hands) -> Array:
+    """Whether each image grabs, shown after an open hand of the same person."""
     rng, model, fired = np.random.default_rng(0), Model.of({}), []
-    for image, subject in zip(hands.samples[::3], hands.subjects[::3], strict=True):
+    for image, subject in zip(hands.samples, hands.subjects, strict=True):
         opened = hands.samples[rng.choice(np.flatnonzero((hands.subjects == subject) & (hands.labels == "5")))]
         fired.append(bool(heard(model, shown([opened, image]), "hold")))
-    labels, grabbed = hands.labels[::3], np.array(fired)
+    return np.array(fired)
+
+
+def _print_outcomes(title: str, n: Counter[str]) -> None:
+    taught, untaught = n["hit"] + n["missed"], n["fired"] + n["silent"]
+    print(
+        f"{title}: of {taught} taught, {n['hit'] / taught:.1%} sent, with {n['extra']} extra;"
+        f" of {untaught} untaught, {n['fired'] / untaught:.1%} fired; {n['refused']} takes refused",
+        flush=True,
+    )
+
+
+def _print_grabs(title: str, labels: Array, grabbed: Array) -> None:
     groups = {"fists": np.isin(labels, FISTS), "open": np.isin(labels, OPEN), "other": ~np.isin(labels, FISTS + OPEN)}
-    return {name: float(grabbed[chosen].mean()) for name, chosen in groups.items()}
+    print(f"{title}:", ", ".join(f"{name} {grabbed[rows].mean():.1%} of {rows.sum()}" for name, rows in groups.items()))
 
 
 def main(data: Path, every_recogniser: Annotated[bool, typer.Option("--every-recogniser")] = False) -> None:
@@ -97,16 +111,16 @@ def main(data: Path, every_recogniser: Annotated[bool, typer.Option("--every-rec
         ),
         "sign": load(data / "msr_gesture3d", SIZE),
     }
+    held_out = "  only people 2 and 4"
     for type, hands in sets.items():
         for recogniser in RECOGNISERS[type][: None if every_recogniser else 1]:
-            n = Counter(outcomes(hands, type, recogniser))
-            taught, untaught = n["hit"] + n["missed"], n["fired"] + n["silent"]
-            print(
-                f"{type}s, {recogniser}: of {taught} taught, {n['hit'] / taught:.1%} sent, with {n['extra']} extra;"
-                f" of {untaught} untaught, {n['fired'] / untaught:.1%} fired; {n['refused']} takes refused",
-                flush=True,
-            )
-    print("a grab after an open hand:", ", ".join(f"{name} {share:.1%}" for name, share in grabs(massey).items()))
+            found = list(outcomes(hands, type, recogniser))
+            _print_outcomes(f"{type}s, {recogniser}", Counter(outcome for _, outcome in found))
+            if type == "posture":
+                _print_outcomes(held_out, Counter(outcome for subject, outcome in found if subject not in CHOSEN_ON))
+    grabbed, others = grabs(massey), ~np.isin(massey.subjects, CHOSEN_ON)
+    _print_grabs("a grab after an open hand", massey.labels, grabbed)
+    _print_grabs(held_out, massey.labels[others], grabbed[others])
 
 
 if __name__ == "__main__":
