@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping
+from operator import itemgetter
 
 from .geometry import Point
 
 NECK = 0.26  # metres from the head down to the shoulders
 ADULT_SPAN = 1.45  # from hand to hand, along the arms and across the shoulders
 SPAN_JOINTS = ("left_hand", "left_elbow", "left_shoulder", "right_shoulder", "right_elbow", "right_hand")
+_SPANNED, _span_of = frozenset(SPAN_JOINTS), itemgetter(*SPAN_JOINTS)
 SPAN_MEMORY = 300  # frames
 HANGING = -0.35  # a hand this far below the shoulders is at rest
 # Shoulders twist with a raised arm, and that is no turn of the body: follow them slowly then.
@@ -26,6 +28,7 @@ class BodyFrame:
         self.anchored = False
         self._heading: float | None = None
         self._scale, self._spans = 1.0, 0
+        self._axis = 1.0, 0.0
         self._time = -math.inf
 
     @property
@@ -39,27 +42,28 @@ class BodyFrame:
 
     def follow(self, time: float, joints: Mapping[str, Point]) -> None:
         seconds, self._time = max(time - self._time, 0), time
-        if all(name in joints for name in SPAN_JOINTS):
-            chain = [joints[name] for name in SPAN_JOINTS]
+        if _SPANNED <= joints.keys():
+            chain = _span_of(joints)
             span = sum(map(math.dist, chain, chain[1:])) / ADULT_SPAN
             self._spans = min(self._spans + 1, SPAN_MEMORY)
             self._scale += (min(max(span, 0.5), 1.4) - self._scale) / self._spans
         left, right, head = joints.get("left_shoulder"), joints.get("right_shoulder"), joints.get("head")
         if left and right:
             self.origin = ((left[0] + right[0]) / 2, (left[1] + right[1]) / 2, (left[2] + right[2]) / 2)
-            highest = max(joints.get(hand, self.origin)[2] for hand in ("left_hand", "right_hand"))
+            highest = max(joints.get("left_hand", self.origin)[2], joints.get("right_hand", self.origin)[2])
             resting = highest - self.origin[2] < HANGING * self._scale
             lag = TURN_SECONDS_AT_REST if resting else TURN_SECONDS_RAISED
             self._turn(math.atan2(right[1] - left[1], right[0] - left[0]), math.exp(-seconds / lag))
         elif head:
             self.origin = (head[0], head[1], head[2] - NECK * self._scale)
         self.anchored = self.anchored or bool(head or (left and right))
+        self._axis = math.cos(self._heading or 0) / self._scale, math.sin(self._heading or 0) / self._scale
 
     def _turn(self, heading: float, kept: float) -> None:
         behind = 0.0 if self._heading is None else math.remainder(self._heading - heading, math.tau)
         self._heading = heading + min(max(behind * kept, -MOST_TWIST), MOST_TWIST)
 
     def local(self, point: Point) -> Point:
-        x, y, z = point[0] - self.origin[0], point[1] - self.origin[1], point[2] - self.origin[2]
-        cos, sin = math.cos(self._heading or 0) / self._scale, math.sin(self._heading or 0) / self._scale
+        (cos, sin), (x, y, z) = self._axis, self.origin
+        x, y, z = point[0] - x, point[1] - y, point[2] - z
         return cos * x + sin * y, cos * y - sin * x, z / self._scale

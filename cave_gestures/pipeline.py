@@ -10,7 +10,7 @@ from .frames import Frame, Person
 from .geometry import Pose
 from .room import Room
 from .room.rules import OperatorRules
-from .spotting import Model, Spotter
+from .spotting import Model, PersonSpotter
 from .tracking.cropping import with_crops
 from .tracking.operator import OperatorChoice
 
@@ -23,19 +23,21 @@ LONGEST_ABSENCE = 1.0  # seconds for which a performer may be out of sight in mi
 
 
 class Sighting(NamedTuple):
-    """A frame once it has been tracked. `performers` are those whose gestures count."""
+    """A frame once it has been tracked. `performers` are those whose gestures count, and `selecting` is the button."""
 
     time: float
     people: tuple[Person, ...]
     operator: Person | None
     performers: tuple[Person, ...]
     events: list[GestureEvent]
+    selecting: bool = False
 
 
 class Pipeline:
     """With no model it only tracks. With no room the sensor is level at the origin, looking along -Y.
 
-    `model`, `controls`, `selecting` (the button of push-to-gesture) and `sensor` may be changed between frames.
+    `model`, `controls`, `selecting` and `sensor` may be changed between frames. The button of push-to-gesture is down
+    in a frame that says so itself, or that is tracked while `selecting` is set.
     """
 
     def __init__(self, model: Model | None = None, room: Room | None = None) -> None:
@@ -47,7 +49,7 @@ class Pipeline:
         self.operator: Person | None = None
         self.tracker: BodyTracker | None = None
         self._choice = OperatorChoice(self.sensor.position, room.operator if room else OperatorRules())
-        self._spotters: dict[int, Spotter] = {}
+        self._spotters: dict[int, PersonSpotter] = {}
         self._seen_at: dict[int, float] = {}
         self._operator_id: int | None = None
         self._grabbing = False
@@ -64,7 +66,7 @@ class Pipeline:
         return spotter.scores if (spotter := self._operators_spotter) else {}
 
     @property
-    def _operators_spotter(self) -> Spotter | None:
+    def _operators_spotter(self) -> PersonSpotter | None:
         return None if self._operator_id is None else self._spotters.get(self._operator_id)
 
     def push(self, frame: Frame) -> list[GestureEvent]:
@@ -89,7 +91,8 @@ class Pipeline:
         performers = {each.id: with_crops(each, frame, pose) for each in self._choice.performers(people)}
         self.people = tuple(performers.get(person.id, person) for person in people)
         self.operator = operator and performers.get(operator.id, operator)
-        return Sighting(frame.time, self.people, self.operator, tuple(performers.values()), events)
+        selecting = self.selecting or bool(frame.button)
+        return Sighting(frame.time, self.people, self.operator, tuple(performers.values()), events, selecting)
 
     def recognise(self, sighting: Sighting) -> list[GestureEvent]:
         time, model, performers = sighting.time, self.model, {person.id: person for person in sighting.performers}
@@ -105,12 +108,14 @@ class Pipeline:
         events += self._follow_grab(time) + sighting.events
         self._time, self._operator_id = time, sighting.operator.id if sighting.operator else self._operator_id
         if model:
-            self._spotters |= {number: Spotter(model, number) for number in performers if number not in self._spotters}
+            self._spotters |= {
+                number: PersonSpotter(model, number) for number in performers if number not in self._spotters
+            }
             self._seen_at |= dict.fromkeys(performers, time)
         spotted = [
             event
             for number, spotter in self._spotters.items()
-            for event in spotter.push(time, performers.get(number), self.controls, self.selecting)
+            for event in spotter.push(time, performers.get(number), self.controls, sighting.selecting)
         ]
         return events + self._follow_grab(time) + spotted
 

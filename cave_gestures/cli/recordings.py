@@ -57,7 +57,7 @@ def record(
 
     def stored(frame: Frame) -> Frame:
         if joints:
-            return Frame(frame.time, people=pipeline.track(frame).people)
+            return Frame(frame.time, people=pipeline.track(frame).people, button=frame.button)
         return replace(frame, camera=frame.camera and replace(frame.camera, pose=frame.camera.pose or layout.sensor))
 
     def wanted(frames: Iterator[Frame], begins: float) -> Iterator[Frame]:

@@ -39,9 +39,12 @@ def train(
                 typer.echo(f"added {file} to {name} (hand: {opened.add_take(name, recording, type)})")
         except LibraryError as error:
             raise LibraryError(f"{file} was not added: {error}") from error
-    for name in opened.train().names if opened.names else ():
+    model = opened.train() if opened.names else None
+    for name in model.names if model else ():
         count = len(opened.takes(name))
         typer.echo(f"{name}: {count} take{'s' * (count != 1)}")
+    if model and model.background_note:
+        typer.echo(model.background_note)
 
 
 def replay(
@@ -50,11 +53,14 @@ def replay(
     room: RoomName = None,
     json: Annotated[bool, typer.Option("--json", help="Print every event, as JSON Lines.")] = False,
     why: Annotated[bool, typer.Option("--why", help="Also print each near miss and its reason.")] = False,
+    push_to_gesture: Annotated[
+        bool, typer.Option("--push-to-gesture", help="Hear only what the recording's button marks.")
+    ] = False,
 ) -> None:
     """Print the events that recordings give."""
     import msgspec
 
-    from ..events import as_line
+    from ..events import Controls, as_line
     from ..library.library import GestureLibrary
     from ..pipeline import Pipeline
     from ..recording import Recording
@@ -67,6 +73,7 @@ def replay(
         if len(recordings) > 1 and not json:
             typer.echo(f"{file}:")
         pipeline, miss = Pipeline(model, layout), None
+        pipeline.controls = Controls(push_to_gesture=push_to_gesture)
         for frame in Replay([recording], layout, real_time=False).frames():
             for event in pipeline.push(frame):
                 if json:

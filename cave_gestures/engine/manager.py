@@ -26,6 +26,8 @@ from .snapshot import Console, Snapshot
 
 log = logging.getLogger("cave_gestures")
 
+KNOWN_TO_WORKER = frozenset({"grab", "wand"})  # presses that it finds in its own frames, and so times exactly
+
 
 class GestureManager(GestureControls):
     """Nothing here waits for the worker. A command's `Future` is completed on the main thread, during a frame.
@@ -170,7 +172,7 @@ class GestureManager(GestureControls):
         self._pressed_by = before | {by} if pressed else before - {by}
         if bool(self._pressed_by) != bool(before):
             self.inject(button(pressed, self.clock(), self._gate.operator))
-        if self._pressed_by != before and by != "grab":  # the worker knows of a grab first
+        if self._pressed_by != before and by not in KNOWN_TO_WORKER:
             self._tell_button()
 
     def _deliver(self) -> tuple[GestureEvent, ...]:
@@ -193,13 +195,14 @@ class GestureManager(GestureControls):
         return refusal
 
     def _tell_button(self) -> None:
-        self.ask(m.Select(bool(self._pressed_by - {"grab"})))
+        self.ask(m.Select(bool(self._pressed_by - KNOWN_TO_WORKER)))
 
     def _tell_controls(self) -> None:
         self.ask(m.SetControls(Controls() if self._lent else self.in_force))
 
     def _hear(self, news: m.Report | GestureEvent, now: float) -> None:
-        self.press("wand", self._sensing.wand_down)
+        for wand, down in zip(("wand", "second wand"), self._sensing.buttons, strict=True):
+            self.press(wand, down)
         match news:
             case GestureEvent(name=name):
                 if name == "sensor-lost":

@@ -38,11 +38,12 @@ class _Header(Message, frozen=True):
 
 
 class _Entry(Message, frozen=True):
-    """To a reader of recordings it is a frame. One is written for each new sighting of the people."""
+    """To a reader of recordings it is a frame. One is written for each new sighting, and each change of the button."""
 
     time: float
     people: tuple[Person, ...]
     cues: list[Cue]
+    button: bool = False
 
 
 class LogWriter:
@@ -58,6 +59,7 @@ class LogWriter:
             raise RecordingError(f"cannot write the log {self.path}: {error.strerror}") from error
         self._cues: list[Cue] = []
         self._people: tuple[Person, ...] = ()
+        self._button = False
         self._time = self._written_at = -math.inf
         self._entries = SimpleQueue[_Entry | None]()
         self._thread = threading.Thread(target=self._write, name="cave-log", daemon=True)
@@ -68,7 +70,8 @@ class LogWriter:
         if isinstance(cue, Turn):
             self._time = cue.snapshot.time
             self._people = self._people if cue.same_people else cue.snapshot.people
-            if not cue.same_people or self._time - self._written_at > LONGEST_ENTRY:
+            clicked, self._button = cue.snapshot.selecting != self._button, cue.snapshot.selecting
+            if not cue.same_people or clicked or self._time - self._written_at > LONGEST_ENTRY:
                 self._flush()
 
     def close(self) -> None:
@@ -82,7 +85,7 @@ class LogWriter:
 
     def _flush(self) -> None:
         if self._thread.is_alive():
-            self._entries.put(_Entry(self._time, self._people, self._cues))
+            self._entries.put(_Entry(self._time, self._people, self._cues, self._button))
         self._cues, self._written_at = [], self._time
 
     def _write(self) -> None:

@@ -37,8 +37,9 @@ class Sensing:
         self._worn_at = 0.0
 
     @property
-    def wand_down(self) -> bool:
-        return self.main.seen.button or (self._head is not None and self._head.seen.button)
+    def buttons(self) -> tuple[bool, bool]:
+        """Whether a wand's button is down at the main source, and at the head's."""
+        return self.main.seen.button, self._head is not None and self._head.seen.button
 
     def poll(self, now: float) -> Iterator[m.Report | GestureEvent]:
         for news in self._head.poll(now) if self._head else ():

@@ -1,24 +1,29 @@
 """Judges how well a gesture has been taught. Every figure comes from a model that lacks the take being judged."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from recognizers.spotting.features import BOTH
+from recognizers.spotting.scoring import confidence
+from recognizers.spotting.segmentation import COUNTER, travel
+from recognizers.spotting.selection import Candidate
+from recognizers.spotting.spotter import candidates_in
+from recognizers.spotting.templates import laid_out
+
 from ..events import Controls
 from ..frames import HANDS, Frame
-from ..spotting import Lesson, Model, Movement, Spotter, moments
-from ..spotting.demonstration import hands_of
-from ..spotting.matching import all_matches
-from ..spotting.scoring import confidence
-from ..spotting.templates import build_templates
-from ..spotting.trail import BOTH
+from ..spotting import Demonstration, Lesson, Model, PersonSpotter, learn
+from ..spotting.trajectory import Trajectory, hands_of
 from .catalogue import Review, TakeReview
 from .study import Study
 from .takes import Take
 
-STILL_SECONDS, STILL_RATE = 0.6, 30  # added to a take, so that a gesture at its very end is still decided
+MOST_FOLDS = 5  # models that are trained, each without some of the takes
+STILL_SECONDS, STILL_RATE = 0.8, 30  # added to a take, so that a gesture at its very end is still decided
 MOST_HIDDEN = 0.15  # of the gesture's frames
 SAME_STRETCH = 0.8  # a rival that covers less of the gesture than this is only a part of it
 CLOSE_BEHIND = 3.0  # log-odds; a rival that passes but trails by more than this is safely beaten
@@ -30,24 +35,24 @@ class _Trial(NamedTuple):
     score: float | None
     recognised: bool
     taken_for: str | None
+    rivals: set[str]
 
 
 def review(study: Study, name: str, ordinary: Sequence[Sequence[Frame]], progress: Callable[[float], None]) -> Review:
     """`ordinary` is movement that no gesture should resemble, besides the library's own background."""
-    takes, lessons = study.gestures[name], study.lessons()
-    others = {other: lesson for other, lesson in lessons.items() if other != name}
-    peers = Model.of({other: lesson for other, lesson in others.items() if lesson.type == lessons[name].type})
-    trials, rivals = {}, Counter[str]()
-    for number, take in takes.items():
-        trial = _Trial(None, False, None)
-        if siblings := [each for each in takes.values() if each is not take]:
-            trial = _try(take, name, Model.of(others | study.learn({name: siblings}), study.recognisers))
-        rivals.update(_rivals(take, peers, trial.score or 0) | ({trial.taken_for} if trial.taken_for else set()))
-        trials[number] = trial
-        progress(len(trials) / len(takes))
+    takes, lessons, trials = study.gestures[name], study.lessons(), dict[int, _Trial]()
+    peers = {other: lesson for other, lesson in lessons.items() if other != name and lesson.type == lessons[name].type}
+    for fold in range(min(len(takes), MOST_FOLDS)):
+        left_out = list(takes)[fold::MOST_FOLDS]
+        rest = [take.shown for number, take in takes.items() if number not in left_out and take.shown]
+        model = Model.of(peers | (_without_some(lessons[name], name, rest) if rest else {}), study.recognisers)
+        for number in left_out:
+            trials[number] = _try(takes[number], name, model)
+            progress(len(trials) / len(takes))
+    trials, rivals = dict(sorted(trials.items())), Counter(rival for trial in trials.values() for rival in trial.rivals)
 
     warnings = [f"too like {rival}" for rival, times in rivals.most_common(2) if 2 * times >= len(takes)]
-    if _like_resting(lessons[name], [*study.ordinary_movement, *ordinary]):
+    if _like_resting(lessons[name], ordinary):
         warnings.append("too like resting or reaching")
     passed = [trial.score or 0 for trial in trials.values() if trial.recognised]
     reviewed = tuple(
@@ -64,47 +69,54 @@ def _held(take: Take) -> list[Frame]:
     return [*take.frames, *still]
 
 
+def _without_some(lesson: Lesson, name: str, takes: list[Demonstration]) -> dict[str, Lesson]:
+    """Learns a gesture from fewer takes. It keeps its counter-examples, as a long background is slow to go through."""
+    fresh = learn({name: takes})[name]
+    return {name: fresh._replace(templates=fresh.templates + [each for each in lesson.templates if each.cut == COUNTER])}
+
+
 def _try(take: Take, name: str, model: Model) -> _Trial:
-    spotter, controls, best, sent = Spotter(model, 0), Controls(), 0.0, dict[str, float]()
-    kind = "hold" if take.shown and take.shown.type == "posture" else "gesture"
+    spotter, controls, best, sent = PersonSpotter(model, 0), Controls(), 0.0, dict[str, float]()
+    kind, passing = "hold" if take.shown and take.shown.type == "posture" else "gesture", list[Candidate]()
     for frame in _held(take):
         events = spotter.push(frame.time, frame.people[0] if frame.people else None, controls, False)
         sent |= {event.name: event.score for event in events if event.kind == kind and event.name in model.names}
+        passing += [each for each in spotter.candidates if each.share == 1 and each.log_odds > 0]
         best = max(best, spotter.scores.get(name, 0.0))
+    own = max([best, *(confidence(each.log_odds) for each in passing if model.names[each.gesture] == name)])
+    rivals = {model.names[each.gesture] for each in passing if _is_close(each, take, own)} - {name}
     if name in sent:
-        return _Trial(sent[name], True, None)
+        return _Trial(sent[name], True, None, rivals)
     miss = spotter.near_miss
     tied = {miss.name, miss.rival} - {name} if miss and miss.rival else set()
-    return _Trial(min(best, 0.5), False, next(iter(sent or tied), None))
+    taken_for = next(iter(sent or tied), None)
+    rivals |= {taken_for} if taken_for else set()
+    return (
+        _Trial(min(best, 0.5), False, taken_for, rivals) if name in model.names else _Trial(None, False, None, rivals)
+    )
 
 
-def _length(movement: Movement) -> float:
-    start, end = movement.gesture
-    return end - start
-
-
-def _rivals(take: Take, peers: Model, own_score: float) -> set[str]:
-    """`peers` holds the other gestures of its type."""
-    if not peers.names or take.shown is None:
-        return set()
-    if take.shown.type != "path" or take.shown.movement is None:
-        return set(filter(None, [_try(take, "", peers).taken_for]))
-    two_handed, length = take.shown.channel == BOTH, _length(take.shown.movement)
-    return {
-        peers.names[match.gesture]
-        for match in all_matches(peers.templates, moments(_held(take)), 0.0)
-        if match.odds > 0 and confidence(match.odds + CLOSE_BEHIND) > own_score
-        if (match.channel == BOTH) == two_handed and match.length > SAME_STRETCH * length
-    }
+def _is_close(rival: Candidate, take: Take, own_score: float) -> bool:
+    """Whether a candidate fits the same movement as the take's gesture, and nearly as well."""
+    if take.shown is None or (rival.channel == BOTH) != (take.shown.channel == BOTH):
+        return False
+    start, end = take.shown.seconds
+    covered = min(rival.end, end) - max(rival.start, start)
+    return covered > SAME_STRETCH * (end - start) and confidence(rival.log_odds + CLOSE_BEHIND) > own_score
 
 
 def _like_resting(lesson: Lesson, ordinary: Sequence[Sequence[Frame]]) -> bool:
-    if lesson.type != "path":
-        return lesson.posture is not None and lesson.posture.like_background
-    movements = [take.movement for take in lesson.takes if take.movement]
-    templates = build_templates(movements)  # as they were before the background made them stricter
-    matches = (match for frames in ordinary for match in all_matches(templates, moments(frames), 0.0))
-    return max(map(_length, movements)) < SLIGHTEST or any(match.odds > 0 for match in matches)
+    if lesson.like_background or lesson.type != "path":
+        return lesson.like_background
+    templates = laid_out([[each for each in lesson.templates if each.cut != COUNTER]])
+    found = (
+        each
+        for frames in ordinary
+        for _, some in candidates_in(templates, *Trajectory.of(frames).arrays())
+        for each in some
+    )
+    slight = max(travel(take.path) for take in lesson.takes) < SLIGHTEST
+    return slight or any(each.share == 1 and each.log_odds > 0 and each.due < math.inf for each in found)
 
 
 def _flags(take: Take, trial: _Trial, siblings_agree: bool) -> tuple[str, ...]:

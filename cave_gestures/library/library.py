@@ -16,7 +16,7 @@ from ..frames import Frame
 from ..geometry import Array
 from ..recording import Recording, storage
 from ..spotting import Demonstration, Model
-from ..spotting.trail import HAND_NAMES
+from ..spotting.trajectory import HAND_NAMES
 from . import archive, coaching, takes
 from .catalogue import Catalogue, Entry, Playback, Review
 from .folder import LibraryFolder, Shelf, check_recognisers, check_type
@@ -100,7 +100,7 @@ class GestureLibrary:
         return self.store(name, take, type)[1]
 
     def add_background(self, recording: Recording) -> None:
-        """Stores ordinary movement. Any gesture that it resembles will need a closer performance."""
+        """Stores ordinary movement, so that what merely resembles a gesture in it is no longer taken for one."""
         self.store(None, recording)
 
     def store(self, name: str | None, recording: Recording, type: str | None = None) -> tuple[int, Hand]:
@@ -211,7 +211,7 @@ class GestureLibrary:
 
     def playback(self, name: str, take: int) -> Playback:
         frames, name = self._take(name, take).frames, gesture_name(name)
-        shown = self._trimmed(name)[take]
+        shown = self._shown(name)[take]
         seen = takes.in_body_frame(frames, *shown.seconds)
         times, crops = tuple(time - min(seen) for time in seen), tuple(takes.portrait(shown, time) for time in seen)
         return Playback(name, take, HAND_NAMES[shown.channel], times, tuple(seen.values()), crops)
@@ -223,11 +223,11 @@ class GestureLibrary:
             Example(name, number, shown.sample)
             for name in study.gestures
             if study.shelves[name].type == type
-            for number, shown in self._trimmed(name).items()
+            for number, shown in self._shown(name).items()
         ]
 
-    def _trimmed(self, name: str) -> dict[int, Demonstration]:
-        return dict(zip(self._study.gestures[name], self._study.lessons()[name].takes, strict=True))
+    def _shown(self, name: str) -> dict[int, Demonstration]:
+        return {number: take.shown for number, take in self._study.gestures[name].items() if take.shown}
 
     def _read(self) -> Study:
         return self._study.read(self._folder)

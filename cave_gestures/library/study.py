@@ -1,13 +1,12 @@
 """Reads a library's takes and learns from them, doing again only what has changed."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
 from pathlib import Path
 
 from ..errors import LibraryError, RecordingError
 from ..events import GestureType
-from ..frames import Frame
 from ..spotting import Lesson, learn
 from .folder import LibraryFolder, Shelf
 from .takes import Take
@@ -47,10 +46,6 @@ class Study:
         """Equal for two readings only if they teach the same."""
         return self._sources, self.recognisers
 
-    @property
-    def ordinary_movement(self) -> list[list[Frame]]:
-        return [take.frames for take in self.background.values()]
-
     def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> "Study":
         problems = [f"left out {file}: a take's name must be a number" for file in folder.strays()]
         self.recognisers = folder.settings().recognisers
@@ -78,18 +73,12 @@ class Study:
     def lessons(self, progress: Callable[[float], None] = lambda _: None) -> dict[str, Lesson]:
         stale = {name: takes for name, takes in self.gestures.items() if self._sources[name] not in self._lessons}
         steps, total = count(1), len(stale) + len(self.background)
-        fresh = self.learn(
-            {name: takes.values() for name, takes in stale.items()}, lambda: progress(next(steps) / total)
-        )
+        shown = {name: [take.shown for take in takes.values() if take.shown] for name, takes in stale.items()}
+        background = [take.frames for take in self.background.values()]
+        fresh = learn(shown, background, lambda: progress(next(steps) / total)) if shown else {}
         lessons = {name: fresh.get(name) or self._lessons[self._sources[name]] for name in self.gestures}
         self._lessons = {self._sources[name]: lesson for name, lesson in lessons.items()}
         return lessons
-
-    def learn(
-        self, gestures: Mapping[str, Iterable[Take]], step: Callable[[], None] = lambda: None
-    ) -> dict[str, Lesson]:
-        shown = {name: [take.shown for take in takes if take.shown] for name, takes in gestures.items()}
-        return learn(shown, self.ordinary_movement, step) if shown else {}
 
 
 def _take_or_problem(file: Path, type: GestureType | None) -> Take | str:

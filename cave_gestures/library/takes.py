@@ -16,13 +16,11 @@ from ..geometry import Point, as_point
 from ..pipeline import Pipeline
 from ..recording import Header, Recording, storage
 from ..recording.checks import FASTEST_RATE, checked
-from ..spotting import Demonstration, demonstrated, moments
-from ..spotting.demonstration import hands_of
-from ..spotting.trail import HANDS
+from ..spotting import Demonstration, demonstrated
+from ..spotting.reports import evenly
+from ..spotting.trajectory import joints_in
 from .catalogue import Joints
 from .folder import LONGEST_BACKGROUND, LONGEST_TAKE
-
-SKETCH_POINTS = 32
 
 
 class Take(NamedTuple):
@@ -105,7 +103,7 @@ def _mirrored_person(person: Person) -> Person:
 def in_body_frame(frames: Sequence[Frame], start: float, end: float) -> dict[float, Joints]:
     """The joints at each time from `start` to `end`, and at the frame on either side."""
     body, seen = BodyFrame(), dict[float, Joints]()
-    for time, joints in moments(frames):
+    for time, joints in ((frame.time, joints_in(frame)) for frame in frames):
         local = body.see(time, joints)
         if time <= start:
             seen.clear()
@@ -122,10 +120,7 @@ def _centred(seen: dict[float, Joints]) -> dict[float, Joints]:
 
 
 def sketch(shown: Demonstration) -> tuple[tuple[Point, ...], ...]:
-    if (movement := shown.movement) is None:
-        return ()
-    hands = movement.trail.between(shown.channel, *movement.gesture, SKETCH_POINTS)[HANDS : HANDS + 6].reshape(2, 3, -1)
-    return tuple(tuple(zip(*hand.tolist(), strict=True)) for hand in hands_of(shown.channel, hands))
+    return tuple(evenly(shown.path, hand) for hand in shown.path.swapaxes(0, 1))
 
 
 def portrait(shown: Demonstration, time: float | None = None) -> Crop | None:

@@ -43,6 +43,7 @@ class _Record(msgspec.Struct, omit_defaults=True):
     camera: Camera | None = None
     width: int = 0
     depth: bytes | None = None  # little-endian uint16, row by row
+    button: bool | None = None
 
 
 def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
@@ -57,7 +58,7 @@ def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
 
         put(header)
         for frame in checked(frames):
-            record = _Record(frame.time, frame.people, frame.camera)
+            record = _Record(frame.time, frame.people, frame.camera, button=frame.button)
             if frame.depth is not None:
                 record.width, record.depth = frame.depth.shape[1], frame.depth.astype("<u2").tobytes()
             put(record)
@@ -97,7 +98,7 @@ def _frame(record: _Record) -> Frame:
         if not 0 < record.width <= len(record.depth) or len(record.depth) % (2 * record.width):
             raise ValueError(f"{len(record.depth)} bytes of depth are not whole rows of {record.width} pixels")
         depth = np.frombuffer(record.depth, "<u2").reshape(-1, record.width).copy()
-    return Frame(record.time, depth, record.camera, record.people)
+    return Frame(record.time, depth, record.camera, record.people, record.button)
 
 
 def read_frames(path: Path, whole: bool) -> Iterator[Frame]:

@@ -45,6 +45,7 @@ def _held(recording: Recording) -> Iterator[Frame]:
     for frame in recording:
         yield frame
     if frame is not None:
+        frame = replace(frame, button=frame.button and False)  # a button that is still down is let go
         yield from (replace(frame, time=frame.time + (n + 1) / RATE) for n in range(HELD_FRAMES))
 
 

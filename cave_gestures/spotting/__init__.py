@@ -1,12 +1,7 @@
-"""Finds taught gestures in a stream of joints and hand shapes, and rejects everything else."""
+"""Gives people's joints and hands to the spotter in `recognizers`, and turns what it finds into events."""
 
-from .demonstration import Demonstration, demonstrated, moments
+from .demonstration import Demonstration, demonstrated
 from .model import Lesson, Model, learn
-from .spotter import Spotter
-from .trail import Moment, Trail
-from .trimming import Movement, find_movement
+from .spotter import PersonSpotter
 
-__all__ = [
-    "Demonstration", "Lesson", "Model", "Moment", "Movement", "Spotter", "Trail",
-    "demonstrated", "find_movement", "learn", "moments",
-]  # fmt: skip
+__all__ = ["Demonstration", "Lesson", "Model", "PersonSpotter", "demonstrated", "learn"]

@@ -1,11 +1,14 @@
 """What one take shows: which hands make the gesture, when, along what path and in what shapes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
+
+from recognizers.spotting.features import BOTH, steps_of
+from recognizers.spotting.segmentation import CORE, SECOND_HAND, Movement, find_movement, travel
 
 from ..errors import LibraryError
 from ..events import GestureType
@@ -13,31 +16,31 @@ from ..frames import Frame
 from ..geometry import Array
 from .glimpses import CHANGED, Glimpse, apart, between, filmed, glimpses_in
 from .sequences import LEAST_CONTRAST, PLACE_WEIGHT, Keyframes, keyframes
-from .trail import BOTH, Moment, Trail
-from .trimming import SECOND_HAND, Movement, find_movement
+from .trajectory import Trajectory, as_sample, hands_of
 
 SHORTEST_PATH = 0.3  # metres; a sign that travels less is made on the spot
 ON_THE_SPOT, HELD_STILL = 0.12, 0.06  # metres from where the hand mostly is
 CHANGE_BEGINS = 0.25  # of the whole change
 LOW, RISING = -0.15, 0.2  # metres above the shoulders, and metres a second
 SHORTEST_HOLD, LONGEST_GAP, MARGIN = 0.3, 0.25, 0.1  # seconds
+NO_PATH = np.empty((0, 0, 3))
 TOO_FAR = "no hand's shape can be made out in this take; stand nearer to the sensor, with the hand clear of the body"
 
-Each = TypeVar("Each")
 Hands = tuple[list[Glimpse], list[Glimpse]]
 
 
 class Demonstration(NamedTuple):
-    """A posture, and a sign that is made on the spot, have no `movement`. A path has no glimpses in `hands`."""
+    """A posture, and a sign that is made on the spot, have no `movement`. A path has no glimpses in `hands`.
+
+    `path` is (frames, hands, 3) in the body's frame, during the gesture's `seconds`.
+    """
 
     type: GestureType
     channel: int
     seconds: tuple[float, float]
     movement: Movement | None
     hands: Hands
-
-    def along(self, movement: Movement) -> "Demonstration":
-        return self._replace(movement=movement, seconds=movement.seconds)
+    path: Array = NO_PATH
 
     @property
     def glimpses(self) -> list[list[Glimpse]]:
@@ -51,19 +54,10 @@ class Demonstration(NamedTuple):
     @property
     def sample(self) -> Array:
         """As a recogniser takes it."""
-        if self.type == "path" and self.movement:
-            return self.movement.trail.path(self.channel, *self.seconds)
+        if self.type == "path":
+            return as_sample(self.path)
         held = self.glimpses[0]
         return held[len(held) // 2].image if self.type == "posture" else filmed(self.glimpses)
-
-
-def hands_of(channel: int, hands: Iterable[Each]) -> list[Each]:
-    """Of something for the right hand and something for the left, what concerns a channel."""
-    return [each for hand, each in enumerate(hands) if channel in (hand, BOTH)]
-
-
-def moments(frames: Sequence[Frame]) -> list[Moment]:
-    return [(frame.time, frame.people[0].joints if frame.people else {}) for frame in frames]
 
 
 def glimpsed(frames: Sequence[Frame]) -> Hands:
@@ -74,21 +68,31 @@ def glimpsed(frames: Sequence[Frame]) -> Hands:
 def demonstrated(frames: Sequence[Frame], type: GestureType) -> Demonstration:
     """Each frame holds the performer or nobody, at a time of its own."""
     if type == "path":
-        movement = find_movement(Trail.of(moments(frames)))
-        return Demonstration(type, movement.channel, movement.seconds, movement, ([], []))
+        return _path(frames)
     if not any(hands := glimpsed(frames)):
         raise LibraryError(TOO_FAR)
     if type == "posture":
         return _posture(hands)
-    movement_made = None
+    sign = None
     with suppress(LibraryError):
-        movement_made = find_movement(Trail.of(moments(frames)))
-    if movement_made is None or movement_made.core[1] - movement_made.core[0] < SHORTEST_PATH:
+        sign = _path(frames)._replace(type=type, hands=hands)
+    if not (sign and sign.movement and CORE in sign.movement.cuts and travel(sign.path) >= SHORTEST_PATH):
         return _sign_on_the_spot(hands)
-    sign = Demonstration(type, movement_made.channel, movement_made.seconds, movement_made, hands)
     if None in sign.keyframes:
         raise LibraryError(TOO_FAR)
     return sign
+
+
+def _path(frames: Sequence[Frame]) -> Demonstration:
+    trajectory = Trajectory.of(frames)
+    times, steps = steps_of(*trajectory.arrays())
+    try:
+        movement = find_movement(steps)
+    except ValueError as error:
+        raise LibraryError(str(error)) from error
+    start, end = times[list(movement.span)].tolist()
+    path = trajectory.in_body_frame(movement.channel, start, end)
+    return Demonstration("path", movement.channel, (start, end), movement, ([], []), path)
 
 
 def _longest_run(hand: Sequence[Glimpse], wander: float, change: float) -> Sequence[Glimpse]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from recognizers.grip import CLEAR, grip
+from recognizers.spotting.scoring import confidence
 
 from ..events import GRAB, GestureEvent
 from ..frames import HANDS
@@ -13,8 +14,7 @@ from ..geometry import Array, Point
 from .glimpses import Glimpse
 from .model import Model
 from .postures import UNSEEN, PostureHold
-from .scoring import confidence
-from .trail import HAND_NAMES
+from .trajectory import HAND_NAMES
 
 # A grab, in seconds: plainly open for so long, plainly a fist for so long, and at most so long between the two.
 OPENED, CLOSED, CLOSING = 0.1, 0.06, 0.7
@@ -55,13 +55,17 @@ class Holding:
         self._places: dict[int, Point] = {}
         self._restart()
 
+    def __bool__(self) -> bool:
+        """Whether anything is held or nearly held, so that a frame without hands matters."""
+        return bool(self._held) or self.grabbing or bool(self._postures[0].odds or self._postures[1].odds)
+
     def _restart(self) -> None:
         self._postures = [PostureHold(self._model.postures, self._confirm) for _ in HANDS]
         self._grabs = [Grab() for _ in HANDS]
 
     @property
     def grabbing(self) -> bool:
-        return any(grab.held for grab in self._grabs)
+        return self._grabs[0].held or self._grabs[1].held
 
     @property
     def odds(self) -> Iterator[tuple[int, float]]:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import recognizers
+from recognizers.spotting.features import BOTH
 
 from ..events import RECOGNISERS, SPOTTER, GestureType
 from ..geometry import Array
 from .demonstration import Demonstration
-from .trail import BOTH
 
 
 class Judges:

@@ -1,26 +1,37 @@
 """What training makes of a library."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from recognizers.spotting import learning
+from recognizers.spotting.background import learn_background
+from recognizers.spotting.templates import Template, Templates, laid_out
+
 from ..events import GestureType
-from .background import Background, stricter_odds, stricter_signs
+from ..frames import Frame
+from ..geometry import Array
 from .demonstration import Demonstration, glimpsed
 from .judges import Judges
 from .postures import Posture, learn_posture
 from .shapes import Sign, learn_signs
-from .templates import Templates, build_templates, joined
-from .trimming import keep_shared_part
+from .signs import against_background
+from .trajectory import Trajectory
 
 
 class Lesson(NamedTuple):
-    """What is learnt of one gesture. It owes nothing to the others, so it is kept while they change."""
+    """What is learnt of one gesture. It is kept while the others change.
 
-    takes: list[Demonstration]  # trimmed against each other
-    templates: Templates
+    `set_aside` counts the stretches of the background that were taken for real performances of it, and
+    `like_background` says whether any other would have fired it.
+    """
+
+    takes: Sequence[Demonstration]
+    templates: list[Template]
     signs: list[Sign]
     posture: Posture | None
+    set_aside: int = 0
+    like_background: bool = False
 
     @property
     def type(self) -> GestureType:
@@ -29,7 +40,10 @@ class Lesson(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Immutable, and free of the library that it came from. Gestures are numbered in the order of `names`."""
+    """Immutable, and free of the library that it came from. Gestures are numbered in the order of `names`.
+
+    `set_aside` has the number of performances that were found in the background, for each gesture that had any.
+    """
 
     names: tuple[str, ...]
     types: tuple[GestureType, ...]
@@ -37,6 +51,7 @@ class Model:
     signs: tuple[list[Sign], ...]
     postures: dict[int, Posture]
     judges: Judges
+    set_aside: dict[str, int]
 
     @classmethod
     def of(cls, lessons: Mapping[str, Lesson], recognisers: Mapping[GestureType, str] | None = None) -> "Model":
@@ -44,32 +59,45 @@ class Model:
         return cls(
             names=tuple(lessons),
             types=tuple(lesson.type for lesson in each),
-            templates=joined([lesson.templates for lesson in each]),
+            templates=laid_out([lesson.templates for lesson in each]),
             signs=tuple(lesson.signs for lesson in each),
             postures={number: lesson.posture for number, lesson in enumerate(each) if lesson.posture},
             judges=Judges([lesson.takes for lesson in each], recognisers or {}),
+            set_aside={name: lesson.set_aside for name, lesson in lessons.items() if lesson.set_aside},
         )
+
+    @property
+    def background_note(self) -> str | None:
+        """Tells the user what was set aside, if anything was."""
+        total, counts = sum(self.set_aside.values()), ", ".join(f"{n} {name}" for name, n in self.set_aside.items())
+        stretches = "1 stretch" if total == 1 else f"{total} stretches"
+        return f"Set aside {stretches} of the background as real performances: {counts}." if total else None
 
 
 def learn(
     gestures: Mapping[str, Sequence[Demonstration]],
-    background: Background = (),
+    background: Sequence[Sequence[Frame]] = (),
     step: Callable[[], None] = lambda: None,
 ) -> dict[str, Lesson]:
     """`step` is called after each gesture and each recording of the background."""
     lessons, any_posture = {}, any(takes[0].type == "posture" for takes in gestures.values())
     ordinary_shapes = [each for frames in background if any_posture for hand in glimpsed(frames) for each in hand]
     for name, takes in gestures.items():
-        movements = keep_shared_part([take.movement for take in takes if take.movement])
-        shared = iter(movements)
-        trimmed = [take.along(next(shared)) if take.movement else take for take in takes]
-        signs = stricter_signs(learn_signs(trimmed), background) if takes[0].type == "sign" else []
-        posture = learn_posture(trimmed, ordinary_shapes) if takes[0].type == "posture" else None
-        lessons[name] = Lesson(trimmed, build_templates(movements), signs, posture)
+        templates = learning.learn([take.movement for take in takes if take.movement])
+        signs, performed = against_background(learn_signs(takes), background) if takes[0].type == "sign" else ([], 0)
+        posture = learn_posture(takes, ordinary_shapes) if takes[0].type == "posture" else None
+        background_had = (posture.set_aside, posture.like_background) if posture else (performed, False)
+        lessons[name] = Lesson(takes, templates, signs, posture, *background_had)
         step()
-    together = joined([lesson.templates for lesson in lessons.values()])
-    odds = stricter_odds(together, background, step)
-    return {
-        name: lesson._replace(templates=lesson.templates._replace(odds=odds[together.gesture == number]))
-        for number, (name, lesson) in enumerate(lessons.items())
-    }
+
+    def recordings() -> Iterator[tuple[Array, Array]]:
+        for frames in background:
+            yield Trajectory.of(frames).arrays()
+            step()
+
+    learnt = learn_background([lesson.templates for lesson in lessons.values()], recordings())
+    for (name, lesson), (counter_examples, performed, fired) in zip(lessons.items(), learnt, strict=True):
+        lessons[name] = lesson._replace(templates=lesson.templates + counter_examples)
+        if lesson.type == "path":  # for a sign, a stretch with the same path may have had any shape
+            lessons[name] = lessons[name]._replace(set_aside=performed, like_background=fired)
+    return lessons

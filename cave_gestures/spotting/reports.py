@@ -1,59 +1,49 @@
-"""Puts a match into the user's terms."""
+"""Puts a candidate into the user's terms."""
 
 import math
 
 import numpy as np
 
+from recognizers.spotting.scoring import confidence, reason
+from recognizers.spotting.segmentation import strides, travel
+from recognizers.spotting.selection import Candidate
+
 from ..events import GestureEvent, Kind, NearMiss
-from ..geometry import as_point, unit
-from . import scoring
-from .matching import Match
-from .model import Model
-from .trail import BOTH, HAND_NAMES, ROOM_HANDS, TIME, Trail
+from ..geometry import Array, Point
+from .trajectory import HAND_NAMES, Trajectory
 
 PATH_POINTS = 32
-USUAL_SHAPE = 0.08  # the distance of a good performance, for which the shape is not to blame
+_SHARES = np.linspace(0, 1, PATH_POINTS)
 
 
-def event(kind: Kind, model: Model, match: Match, trail: Trail, person: int, progress: float = 1.0) -> GestureEvent:
-    stops = match.stops(trail, PATH_POINTS)
-    start, end = stops[TIME, [0, -1]].tolist()
-    hands = stops[ROOM_HANDS:].reshape(2, 3, PATH_POINTS)
-    hands = hands if match.channel == BOTH else hands[match.channel, None]
-    path = hands.mean(axis=0)
-    travelled = float(np.linalg.norm(np.diff(hands), axis=1).sum()) / len(hands)
+def evenly(hands: Array, points: Array) -> tuple[Point, ...]:
+    """Resamples (frames, 3) `points` at even steps of the distance that (frames, hands, 3) `hands` travel."""
+    along = strides(hands).cumsum()
+    return tuple(zip(*(np.interp(along[-1] * _SHARES, along, axis).tolist() for axis in points.T), strict=True))
+
+
+def event(kind: Kind, name: str, candidate: Candidate, trajectory: Trajectory, person: int) -> GestureEvent:
+    (start, end), hands = candidate.span, trajectory.in_room(candidate.channel, *candidate.span)
+    path = evenly(hands, hands.sum(axis=1) / hands.shape[1])
+    apart = math.dist(path[0], path[-1]) or 1.0
+    x, y, z = ((last - first) / apart for first, last in zip(path[0], path[-1], strict=True))
     return GestureEvent(
         kind=kind,
-        name=model.names[match.gesture],
-        score=scoring.confidence(match.odds),
+        name=name,
+        score=confidence(candidate.log_odds),
         person=person,
-        hand=HAND_NAMES[match.channel],
+        hand=HAND_NAMES[candidate.channel],
         start=start,
         end=end,
-        position=as_point(path[:, -1]),
-        direction=as_point(unit(path[:, -1] - path[:, 0])),
-        size=math.hypot(*np.ptp(np.hstack(list(hands)), axis=1)),
-        speed=travelled / max(end - start, 1e-3),
-        path=tuple(zip(*path.tolist(), strict=True)),
-        progress=progress,
+        position=path[-1],
+        direction=(x, y, z),
+        size=math.dist(hands.min(axis=(0, 1)), hands.max(axis=(0, 1))),
+        speed=travel(hands) / max(end - start, 1e-3),
+        path=path,
+        progress=candidate.share,
     )
 
 
-def near_miss(name: str, match: Match, reason: str | None = None, rival: str | None = None) -> NearMiss:
-    return NearMiss(
-        name,
-        reason or match.fault or _blame(match),
-        scoring.confidence(match.odds),
-        HAND_NAMES[match.channel],
-        match.start,
-        match.end,
-        rival,
-    )
-
-
-def _blame(match: Match) -> str:
-    costs = dict.fromkeys((reason for *_, reason in scoring.PENALTIES), 0.0)
-    for index, (*_, reason) in enumerate(scoring.PENALTIES):
-        costs[reason] += match.cost(index)
-    costs["wrong shape"] -= match.weights[scoring.SHAPE] * scoring.shape_penalty(USUAL_SHAPE)
-    return max(costs, key=lambda reason: costs[reason])
+def near_miss(name: str, candidate: Candidate, why: str | None = None, rival: str | None = None) -> NearMiss:
+    why, hand = why or candidate.fault or reason(candidate.evidence), HAND_NAMES[candidate.channel]
+    return NearMiss(name, why, confidence(candidate.log_odds), hand, candidate.start, candidate.end, rival)

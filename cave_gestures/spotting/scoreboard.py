@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from .scoring import confidence
+from recognizers.spotting.scoring import confidence
 
 HOLD_SECONDS, FAINTEST = 1.5, 0.02
 
@@ -13,12 +13,13 @@ class Scoreboard:
         self._names = names
         self._since: dict[str, float] = {}
 
+    def expire(self, time: float) -> None:
+        if self.scores and time - min(self._since.values()) > HOLD_SECONDS:
+            self._since = {name: since for name, since in self._since.items() if time - since <= HOLD_SECONDS}
+            self.scores = {name: self.scores[name] for name in self._since}
+
     def note(self, time: float, readings: Iterable[tuple[int, float]]) -> None:
         """Each reading is a gesture's number and its log-odds."""
-        if any(time - self._since[name] > HOLD_SECONDS for name in self.scores):
-            self.scores = {
-                name: score for name, score in self.scores.items() if time - self._since[name] <= HOLD_SECONDS
-            }
         for gesture, odds in readings:
             name, score = self._names[gesture], confidence(odds)
             if score > self.scores.get(name, FAINTEST):

@@ -12,7 +12,6 @@ from .sequences import PLACE_WEIGHT, Keyframes
 
 # Distances between shapes: what is allowed with one take, what the takes' spread is multiplied by, and the limits.
 SIGN_RADIUS, SIGN_ALLOWANCE, SIGN_LIMITS = 0.24, 1.7, (0.18, 0.4)
-SMALLEST_SHARE = 0.5  # the radius keeps this much, whatever the background shows
 COMPACT = 0.3  # metres
 SHARPNESS = 10.0  # log-odds for each factor of e in distance
 

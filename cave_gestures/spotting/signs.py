@@ -1,4 +1,4 @@
-"""Brings hand shape into the search: it judges the matches of signs' paths, and finds the signs that have none."""
+"""Brings hand shape into the search: it judges the candidates of signs' paths, and finds the signs that have none."""
 
 import math
 from collections import deque
@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from recognizers.compiled import compiled
+from recognizers.spotting.features import BOTH, LEFT, RIGHT
+from recognizers.spotting.selection import Candidate
 
+from ..frames import Frame
 from ..geometry import Array
-from .glimpses import Glimpse, apart
-from .matching import Match, ShapeMatch
+from .glimpses import Glimpse, apart, glimpses_in
 from .sequences import PLACE_WEIGHT, STEPS, aligned, choose
-from .shapes import Sign, odds
-from .trail import BOTH, LEFT, RIGHT, Trail
+from .shapes import SHARPNESS, Sign, odds
 
 MEMORY = 256  # frames
 TEMPOS = np.array([0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0])
@@ -21,6 +22,11 @@ OF_CONTRAST = 0.5  # of the change in a sign on the spot, that a performance mus
 NEAR_ODDS = -3.0
 UNSEEN_ODDS = -4.0  # of a sign whose path fits and whose hand cannot be made out
 FAVOUR = 6.0  # over a plain path gesture that goes the same way
+SETTLING = 0.1  # seconds for which a sign on the spot may still get better
+# Log-odds in the background: above which it is a real performance, the same when no second take shows how much
+# performances vary, and by which the rest must fall short.
+PERFORMED, PERFORMED_ALONE, MARGIN = 3.5, 7.0, 1.0
+WRONG_SHAPE = "wrong hand shape"
 
 
 class _Hand:
@@ -52,8 +58,8 @@ class _Hand:
 class SignMatcher:
     """`signs` has a list for each gesture, which is empty unless it is a sign."""
 
-    def __init__(self, signs: Sequence[Sequence[Sign]], trail: Trail, allowed: Array) -> None:
-        self._trail, self._allowed = trail, allowed
+    def __init__(self, signs: Sequence[Sequence[Sign]], allowed: Array) -> None:
+        self._allowed = allowed
         self._signs = [(gesture, sign) for gesture, own in enumerate(signs) for sign in own]
         self._gestures = {gesture for gesture, _ in self._signs}
         rows = [hand for _, sign in self._signs for hand in sign.hands]
@@ -71,25 +77,24 @@ class SignMatcher:
     def glimpses(self) -> list[Sequence[Glimpse]]:
         return [hand.glimpses for hand in self._hands]
 
-    def cut(self) -> None:
+    def restart(self) -> None:
         for hand in self._hands:
             hand.clear()
 
-    def search(self, time: float, seen: Sequence[Glimpse | None], matches: list[Match]) -> list[Match]:
+    def search(self, time: float, seen: Sequence[Glimpse | None], paths: list[Candidate]) -> list[Candidate]:
+        """Returns the candidates with the signs among them judged by shape too, and any signs on the spot."""
         for hand, glimpse in zip(self._hands, seen, strict=True):
             if glimpse:
                 hand.add(glimpse)
-        for match in matches:
-            if match.gesture in self._gestures:
-                self._judge_shape(match)
-        best: dict[tuple[int, int], Match] = {}
-        for match in self._on_the_spot(time, seen) if len(self._spot_rows) and any(seen) else ():
-            key = match.gesture, match.channel
-            best[key] = max(best.get(key, match), match, key=lambda each: each.odds)
-        return [*matches, *best.values()]
+        best: dict[tuple[int, int], Candidate] = {}
+        for found in self._without_a_path(time, seen) if len(self._spot_rows) and any(seen) else ():
+            key = found.gesture, found.channel
+            best[key] = max(best.get(key, found), found, key=lambda each: each.log_odds)
+        return [*(self._with_shape(each) if each.gesture in self._gestures else each for each in paths), *best.values()]
 
-    def _judge_shape(self, match: Match) -> None:
-        start, end = match.gesture_times(self._trail)
+    def _with_shape(self, match: Candidate) -> Candidate:
+        """No path, however well it fits or leniently it is judged, makes up for the wrong shape."""
+        start, end = match.span
         hands, best = (RIGHT, LEFT) if match.channel == BOTH else (match.channel,), -math.inf
         for (gesture, sign), first in zip(self._signs, self._first_rows, strict=False):
             if gesture == match.gesture and not sign.on_the_spot and len(sign.hands) == len(hands):
@@ -100,14 +105,14 @@ class SignMatcher:
                     for n, hand in enumerate(hands)
                 )
                 best = max(best, odds(distance, sign.radius) if distance < math.inf else -math.inf)
+        if best > 0:
+            return match._replace(favour=FAVOUR + best / 2)
+        fault = WRONG_SHAPE if best < match.log_odds else match.fault
         if best == -math.inf:
-            match.fault, best = "hand shape unclear", UNSEEN_ODDS
-        elif best < min(match.odds, 0):
-            match.fault = "wrong hand shape"
-        match.favour = FAVOUR + best / 2 if best > 0 else 0.0
-        match.odds = min(match.odds, best) if best <= 0 else match.odds
+            fault, best = "hand shape unclear", UNSEEN_ODDS
+        return match._replace(log_odds=min(match.log_odds, best), solo_odds=min(match.solo_odds, best), fault=fault)
 
-    def _on_the_spot(self, time: float, seen: Sequence[Glimpse | None]) -> Iterator[Match]:
+    def _without_a_path(self, time: float, seen: Sequence[Glimpse | None]) -> Iterator[Candidate]:
         distances, starts = np.full((2, 2, len(self._seconds)), np.inf)
         tried = time - np.outer(self._seconds[self._spot_rows], TEMPOS)
         for number, hand in enumerate(self._hands):
@@ -126,7 +131,30 @@ class SignMatcher:
                     and distance < math.inf
                     and (chance := odds(distance, sign.radius)) > NEAR_ODDS
                 ):
-                    yield ShapeMatch.of(gesture, channel, chance, float(starts[channel % 2, row]), time)
+                    yield _on_the_spot(gesture, channel, chance, float(starts[channel % 2, row]), time)
+
+
+def _on_the_spot(gesture: int, channel: int, log_odds: float, start: float, end: float) -> Candidate:
+    return Candidate(
+        gesture, channel, start, end, (start, end), 1.0, log_odds, log_odds, end + SETTLING, fault=WRONG_SHAPE
+    )
+
+
+def against_background(signs: list[Sign], background: Sequence[Sequence[Frame]]) -> tuple[list[Sign], int]:
+    """Makes one gesture's signs on the spot too strict for look-alikes, and counts the real performances."""
+    peaks: list[Candidate] = []
+    for frames in background if any(sign.on_the_spot for sign in signs) else ():
+        matcher, own = SignMatcher([signs], np.ones(1, bool)), list[Candidate]()
+        for frame, seen in zip(frames, glimpses_in(frames), strict=True):
+            for found in matcher.search(frame.time, seen, []):
+                same = own.pop() if own and own[-1].coincides(found) else found
+                own.append(max(same, found, key=lambda each: each.log_odds))
+        peaks += own
+    plain = PERFORMED if sum(sign.on_the_spot for sign in signs) > 1 else PERFORMED_ALONE
+    performed = sum(peak.log_odds > plain for peak in peaks)
+    closest = max((peak.log_odds for peak in peaks if -MARGIN < peak.log_odds <= plain), default=-MARGIN)
+    share = math.exp(-min(closest + MARGIN, plain) / SHARPNESS)
+    return [sign._replace(radius=share * sign.radius) if sign.on_the_spot else sign for sign in signs], performed
 
 
 @compiled

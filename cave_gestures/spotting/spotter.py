@@ -4,42 +4,42 @@ import math
 
 import numpy as np
 
+from recognizers.spotting.features import BOTH
+from recognizers.spotting.marking import Marking, as_meant
+from recognizers.spotting.selection import Candidate, Choice, Selector
+from recognizers.spotting.spotter import Spotter
+
 from ..events import GRAB, Controls, GestureEvent, Kind, NearMiss
 from ..frames import Person
 from ..geometry import Array
 from . import reports
-from .demonstration import hands_of
 from .glimpses import Glimpse, Glimpsing, between, filmed
 from .holding import Holding
-from .marking import Marking
-from .matching import Match, Matcher
 from .model import Model
-from .progress import Progress, UnderWay
-from .referee import Referee
+from .progress import Progress
 from .scoreboard import Scoreboard
-from .scoring import SLOW, SMALL
 from .signs import SignMatcher
-from .trail import BOTH, Trail
+from .trajectory import Trajectory, as_sample, hands_of
 
-NEAR_ODDS = -9.0  # anything less likely is not even a near miss
+NO_HANDS: list[Glimpse | None] = [None, None]
 
 
-class Spotter:
+class PersonSpotter:
+    """`candidates` are those of the last frame, whether or not any was sent."""
+
     def __init__(self, model: Model, person: int) -> None:
         self.near_miss: NearMiss | None = None
+        self.candidates: list[Candidate] = []
         self.model, self._person = model, person
-        self._trail = Trail()
-        self._matcher = Matcher(model.templates, self._trail, NEAR_ODDS)
-        self._referee = Referee(self._matcher, self._note_miss)
-        self._progress = Progress()
+        self._trajectory, self._spotter, self._selector = Trajectory(), Spotter(model.templates), Selector()
+        self._progress, self._scoreboard = Progress(), Scoreboard(model.names)
         self._glimpsing, self._holding = Glimpsing(), Holding(model, person)
         self._active = np.ones(len(model.names), bool)
-        self._signs = SignMatcher(model.signs, self._trail, self._active) if any(model.signs) else None
+        self._signs = SignMatcher(model.signs, self._active) if any(model.signs) else None
         self._controls = Controls()
-        self._missed: Match | None = None
-        self._marked: Marking | None = None
+        self._missed: Candidate | None = None
+        self._marking: Marking | None = None
         self._time = self._sent_at = -math.inf
-        self._scoreboard = Scoreboard(model.names)
 
     @property
     def scores(self) -> dict[str, float]:
@@ -52,124 +52,114 @@ class Spotter:
     def push(self, time: float, person: Person | None, controls: Controls, selecting: bool) -> list[GestureEvent]:
         self._time, joints = time, person.joints if person else {}
         events = self._obey(controls) if controls != self._controls else []
-        self._trail.extend(time, joints)
+        frame = self._trajectory.extend(time, joints)
         if controls.muted:
-            self._cut()
             return events
-        seen = self._glimpsing.see(time, person, self._trail.body)
-        counting = self._active & (selecting or not controls.push_to_gesture)
-        events += self._holding.see(time, joints, seen, counting, controls.allows(GRAB))
-        self._scoreboard.note(time, self._holding.odds)
-        selecting = selecting or self.grabbing
-        if controls.push_to_gesture and not selecting and self._marked is None:
-            self._cut()
-            return events
-        return events + self._spot(time, seen, controls, selecting)
-
-    def _spot(self, time: float, seen: list[Glimpse | None], controls: Controls, selecting: bool) -> list[GestureEvent]:
-        events, matches = [], self._matcher.search(time)
-        if self._signs:
-            matches = self._signs.search(time, seen, matches)
-        if controls.push_to_gesture:
-            chosen = judged = self._follow_button(matches, selecting)
-        else:
-            matches = self._referee.admit(matches)
-            chosen, judged = self._referee.decide(time), self._referee.settled
-        self._scoreboard.note(time, ((match.gesture, match.odds) for match in judged))
-        for match in chosen:
-            events += self._send(match, time)
-        if not chosen and time - self._sent_at >= controls.cooldown:
-            self._progress.observe(matches)
-        if controls.push_to_gesture and not selecting:
-            return events + self._drop_movements()
-        return events + self._report_progress(time) if self._progress else events
+        seen = self._glimpsing.see(time, person, self._trajectory.body) if person and person.crops else NO_HANDS
+        if seen is not NO_HANDS or self._holding:
+            counting = self._active & (selecting or not controls.push_to_gesture)
+            events += self._holding.see(time, joints, seen, counting, controls.allows(GRAB))
+            self._scoreboard.note(time, self._holding.odds)
+        self._scoreboard.expire(time)
+        if not controls.push_to_gesture:
+            return events + self._spot(frame, seen)
+        if selecting or self.grabbing:
+            return events + self._mark(frame, seen)
+        return events + self._judge_marked(self._marking, frame, seen) if self._marking else events
 
     def abandon(self) -> list[GestureEvent]:
         """Drops whatever is under way, and lets go of whatever is held."""
         return self._drop_movements() + self._holding.let_go(self._time)
 
-    def _drop_movements(self) -> list[GestureEvent]:
-        self._cut()
-        self._referee.clear()
-        self._marked = None
-        return self._about("cancel", self._progress.expire(math.inf, []))
-
-    def _cut(self) -> None:
-        self._trail.cut()
-        if self._signs:
-            self._signs.cut()
-
     def _obey(self, controls: Controls) -> list[GestureEvent]:
         before, self._controls = self._controls, controls
         self._active[:] = [controls.active is None or name in controls.active for name in self.model.names]
-        self._matcher.allowed = self._active[self.model.templates.gesture]
+        self._spotter.allow(self._active)
         if controls.muted:
             return self.abandon()
         same = (before.active, before.push_to_gesture) == (controls.active, controls.push_to_gesture)
         return [] if same else self._drop_movements()
 
-    def _follow_button(self, matches: list[Match], selecting: bool) -> list[Match]:
-        self._marked = self._marked or Marking(self._trail)
-        self._marked.add(matches)
-        if selecting or (best := self._marked.best()) is None:
-            return []
-        if best.odds <= 0:
-            self._note_miss(best, None)
-        return [best] if best.odds > 0 else []
+    def _drop_movements(self) -> list[GestureEvent]:
+        self._spotter.restart()
+        self._selector.clear()
+        self._marking = None
+        if self._signs:
+            self._signs.restart()
+        return self._about("cancel", self._progress.expire(math.inf, []))
 
-    def _send(self, match: Match, time: float) -> list[GestureEvent]:
-        if time - self._sent_at < self._controls.cooldown:
-            self.near_miss = reports.near_miss(self._name(match), match, "too soon after the last")
+    def _with_shapes(self, candidates: list[Candidate], seen: list[Glimpse | None]) -> list[Candidate]:
+        self.candidates = self._signs.search(self._time, seen, candidates) if self._signs else candidates
+        return self.candidates
+
+    def _spot(self, frame: Array, seen: list[Glimpse | None]) -> list[GestureEvent]:
+        found, selector = self._with_shapes(self._spotter.push(self._time, frame), seen), self._selector
+        if not (found or selector.waiting or self._progress):
             return []
-        if (named := self._recognised(match)) != match.gesture:
-            self.near_miss = reports.near_miss(self._name(match), match, "too like another", self.model.names[named])
-            self._missed = match
-            return []
-        self._sent_at = time
-        if self._missed is not None and self._missed.overlap(match) > 0:
+        found = selector.admit(self._time, found) if found else found
+        if whole := [each for each in found if each.share == 1]:
+            self._note(whole)
+        choices = selector.select(self._time) if selector.waiting else []
+        events = [event for choice in choices for event in self._send(choice)]
+        return events + self._follow_progress([] if choices else found, selector.waiting)
+
+    def _mark(self, frame: Array, seen: list[Glimpse | None]) -> list[GestureEvent]:
+        found = self._with_shapes(as_meant(self._spotter.push(self._time, frame)), seen)
+        self._marking = self._marking or Marking(self._spotter, self._time)
+        self._marking.add(found)
+        return self._follow_progress(found, self._marking.passing)
+
+    def _judge_marked(self, marking: Marking, frame: Array, seen: list[Glimpse | None]) -> list[GestureEvent]:
+        marking.add(self._with_shapes(as_meant(self._spotter.push(self._time, frame) + self._spotter.finish()), seen))
+        events = []
+        if (best := marking.best()) is not None:
+            self._note([best])
+            events = self._send(Choice(best)) if best.log_odds > 0 else []
+        return events + self._drop_movements()
+
+    def _note(self, whole: list[Candidate]) -> None:
+        """Shows the scores of finished movements, and keeps the nearest miss of the latest."""
+        self._scoreboard.note(self._time, ((each.gesture, each.log_odds) for each in whole))
+        best, last = max(whole, key=lambda each: each.rank), self._missed
+        if best.log_odds <= 0 and (last is None or best.start > last.end or best.rank > last.rank):
+            self.near_miss, self._missed = reports.near_miss(self._name(best), best), best
+
+    def _send(self, choice: Choice) -> list[GestureEvent]:
+        candidate, rival = choice
+        if self._time - self._sent_at < self._controls.cooldown:
+            return self._refuse(candidate, "too soon after the last")
+        if (named := rival.gesture if rival else self._recognised(candidate)) != candidate.gesture:
+            return self._refuse(candidate, "too like another", self.model.names[named])
+        self._sent_at = self._time
+        if self._missed is not None and self._missed.end > candidate.start:
             self.near_miss = self._missed = None
-        cancelled = self._about("cancel", self._progress.finish(match))
-        return [*cancelled, reports.event("gesture", self.model, match, self._trail, self._person)]
+        return self._about("cancel", self._progress.finish(candidate)) + self._about("gesture", [candidate])
 
-    def _recognised(self, match: Match) -> int:
-        """What the library's recogniser takes it for."""
-        type = self.model.types[match.gesture]
+    def _refuse(self, candidate: Candidate, why: str, rival: str | None = None) -> list[GestureEvent]:
+        self.near_miss, self._missed = reports.near_miss(self._name(candidate), candidate, why, rival), candidate
+        return []
+
+    def _recognised(self, candidate: Candidate) -> int:
+        """The gesture that the library's classifier takes a candidate for."""
+        type, channel, span = self.model.types[candidate.gesture], candidate.channel, candidate.span
 
         def sample() -> Array:
-            times = match.gesture_times(self._trail)
             if type == "sign" and self._signs:
-                return filmed([between(hand, *times) or hand for hand in hands_of(match.channel, self._signs.glimpses)])
-            return self._trail.path(match.channel, *times)
+                return filmed([between(hand, *span) or hand for hand in hands_of(channel, self._signs.glimpses)])
+            return as_sample(self._trajectory.in_body_frame(channel, *span))
 
-        return self.model.judges.name(type, match.channel == BOTH, sample, match.gesture)
+        return self.model.judges.name(type, channel == BOTH, sample, candidate.gesture)
 
-    def _report_progress(self, time: float) -> list[GestureEvent]:
-        advanced = list(self._progress.advance([self._trail.travel(channel) for channel in range(3)]))
-        expired = self._progress.expire(time, self._referee.waiting + (self._marked.matches if self._marked else []))
+    def _follow_progress(self, found: list[Candidate], waiting: list[Candidate]) -> list[GestureEvent]:
+        cooling = self._time - self._sent_at < self._controls.cooldown
+        advanced, expired = [] if cooling else self._progress.observe(found), self._progress.expire(self._time, waiting)
         for each in expired:
-            if self._trail.lost(each.match.channel):
-                self.near_miss = reports.near_miss(self._name(each.match), each.match, "hand lost")
+            if self._trajectory.lost(each.channel):
+                self._refuse(each._replace(log_odds=0.0, end=self._time), "hand lost")
         return self._about("progress", advanced) + self._about("cancel", expired)
 
-    def _about(self, kind: Kind, under_way: list[UnderWay]) -> list[GestureEvent]:
-        return [
-            reports.event(kind, self.model, each.match, self._trail, self._person, each.progress) for each in under_way
-        ]
+    def _about(self, kind: Kind, candidates: list[Candidate]) -> list[GestureEvent]:
+        return [reports.event(kind, self._name(each), each, self._trajectory, self._person) for each in candidates]
 
-    def _note_miss(self, match: Match, rival: Match | None) -> None:
-        if rival is not None:
-            self.near_miss = reports.near_miss(self._name(match), match, "too like another", self._name(rival))
-        elif self._is_nearer(match):
-            self.near_miss = reports.near_miss(self._name(match), match)
-        else:
-            return
-        self._missed = match
-
-    def _is_nearer(self, match: Match) -> bool:
-        """Than the last near miss, if that was part of the same movement."""
-        if match.odds + match.cost(SMALL, SLOW) <= NEAR_ODDS:
-            return False
-        return self._missed is None or match.start > self._missed.end or match.rank > self._missed.rank
-
-    def _name(self, match: Match) -> str:
-        return self.model.names[match.gesture]
+    def _name(self, candidate: Candidate) -> str:
+        return self.model.names[candidate.gesture]

@@ -141,6 +141,8 @@ class Librarian:
         self._list()
         self._report(m.Stored(order.name, number))
         self._train()
+        if order.name is None and (model := self._pipeline.model) and model.background_note:
+            self._report(m.Told(model.background_note))
 
     def _export(self) -> None:
         folder = exchange_folder()

@@ -48,6 +48,11 @@ def logged(cave_scene, dice, tmp_path):
     return tmp_path / "run.cgr", scene.globals["seen"]
 
 
+def test_a_log_is_a_recording_with_the_button(logged):
+    pressed = [frame.button for frame in Recording.load(logged[0])]
+    assert pressed == sorted(pressed) and set(pressed) == {False, True}
+
+
 def test_a_replay_repeats_the_run_frame_for_frame_and_then_lets_go(cave_scene, dice, logged):
     file, seen = logged
     scene = cave_scene(dice, replay=file, library="none is needed")

@@ -7,6 +7,8 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from recognizers.spotting import scoring
+
 from .judging import Verdict, judge
 from .pictures import draw_errors
 from .protocols import HELD_OUT, PROTOCOLS
@@ -21,7 +23,11 @@ def main(
     data: Path,
     protocols: Annotated[list[str] | None, typer.Argument(help=", ".join(PROTOCOLS))] = None,
     pictures: Annotated[Path | None, typer.Option(help="A folder for pictures of the errors.")] = None,
+    weights: Annotated[
+        Path, typer.Option(help="The spotter's, as `tools.spotting.fit` wrote them.")
+    ] = scoring.WEIGHTS_FILE,
 ) -> None:
+    scoring.WEIGHTS_FILE = weights
     print(f"{'':16}{'F1':>6}{'held out':>10}{'missed':>8}{'false':>7}{'a minute':>10}  delay in ms (median, 90%)")
     for name in protocols or PROTOCOLS:
         lessons = PROTOCOLS[name](data)

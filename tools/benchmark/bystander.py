@@ -67,7 +67,7 @@ def _f1(lessons: list[Lesson]) -> str:
 
 def main(data: Path, apart: Annotated[float, typer.Option(help="Metres between the two people's hips.")] = 0.9) -> None:
     clean, rng, tally, restaged = depth(data, by_others=False), np.random.default_rng(0), Counter[str](), []
-    for (takes, streams), (_, others) in zip(clean, reversed(clean), strict=True):
+    for (takes, streams, _), (_, others, _) in zip(clean, reversed(clean), strict=True):
         model, tracked = teach(takes), []
         for clip in streams:
             gestures = [other for other in others if other.label in TAUGHT and other.label != clip.label]

@@ -49,9 +49,11 @@ class Clip:
 @cache
 def read(data: Path, name: str) -> list[Clip]:
     file = dict(np.load(data / "paths" / f"{name}.npz"))
+    if file["positions"].dtype == np.int16:
+        file["positions"] = file["positions"] / 1000
     clips = []
     for n, (first, last) in enumerate(zip(file["offsets"], file["offsets"][1:], strict=False)):
-        own = file["truth_clip"] == n
+        own = (file["truth_clip"] == n) & (file["truth_end"] > file["truth_start"])
         marks = map(Mark, *(file[f"truth_{key}"][own].tolist() for key in ("start", "end", "label")))
         joints = dict(
             zip(file["joints"].tolist(), file["positions"][first:last].astype(float).swapaxes(0, 1), strict=True)

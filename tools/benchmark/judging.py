@@ -34,8 +34,9 @@ def teach(takes: list[Clip] | None) -> Model:
 def judge(lesson: Lesson) -> Iterator[Verdict]:
     """A mark is hit once, by an event of its name that overlaps it. A repeat is false."""
     model = teach(lesson.takes)
+    names = {name: name.split("-")[0] if lesson.either_way else name for name in model.names}
     for stream in lesson.streams:
-        pipeline, unanswered = Pipeline(model), [mark for mark in stream.marks if mark.label.lower() in model.names]
+        pipeline, unanswered = Pipeline(model), [mark for mark in stream.marks if mark.label.lower() in names.values()]
         for frame in stream.recording():
             for event in (event for event in pipeline.push(frame) if event.kind == "gesture"):
                 during = [
@@ -43,11 +44,11 @@ def judge(lesson: Lesson) -> Iterator[Verdict]:
                     for m in stream.marks
                     if event.start <= m.end and m.start <= event.end and frame.time <= m.end + LATEST
                 ]
-                span = Mark(event.start, event.end, event.name)
-                if answered := [mark for mark in during if mark in unanswered and mark.label.lower() == event.name]:
+                span = Mark(event.start, event.end, names[event.name])
+                if answered := [mark for mark in during if mark in unanswered and mark.label.lower() == span.label]:
                     unanswered.remove(answered[0])
                     yield Verdict("hit", stream, span, frame.time - answered[0].end)
-                elif all(mark.label.lower() != f"?{event.name}" for mark in during):
+                elif all(mark.label.lower() != f"?{span.label}" for mark in during):
                     yield Verdict(
                         "false", stream, span, note=f"{event.score:.2f} in {' '.join(m.label for m in during)}"
                     )

@@ -26,12 +26,20 @@ SPORTS = (
     "catch",
     "baseball_swing",
 )
-HELD_OUT = {"s5", "s6", "s044", "s048"}  # no weight is fitted to these people's streams
+WHOLE_ARM = (
+    *("lift_arms", "push_right", "goggles", "wind_up", "shoot", "throw", "had_enough", "change_weapon", "beat_both"),
+)
+KARD = ("horizontal_arm_wave", "high_arm_wave", "two_hand_wave", "high_throw", "draw_x", "draw_tick", "hand_clap")
+# What visitors do that may fairly be taken for a starter gesture, and is not scored.
+EXCUSED = dict.fromkeys(("push", "punch", "signal_someone_to_stop", "point_at_the_camera"), "?push")
+EXCUSED |= {"draw_a_triangle": "?triangle", "do_two_jumping_jacks": "?clap"}
+HELD_OUT = {"s5", "s6"}  # UTD-MHAD's people on whom nothing is fitted
 
 
 class Lesson(NamedTuple):
     takes: list[Clip] | None  # None for the starter library
     streams: list[Clip]
+    either_way: bool = False  # whether a swipe or a circle counts whichever way it goes
 
 
 def _by_subject(clips: list[Clip]) -> list[list[Clip]]:
@@ -39,15 +47,15 @@ def _by_subject(clips: list[Clip]) -> list[list[Clip]]:
 
 
 def own(
-    data: Path, change: Change = changes.unchanged, taught: tuple[str, ...] = TAUGHT, takes: int = 2
+    data: Path, change: Change = changes.unchanged, taught: tuple[str, ...] = TAUGHT, takes: int = 2, name: str = "utd"
 ) -> list[Lesson]:
-    """People teach their first trials, and their last two trials of all 27 actions are watched."""
+    """People teach their first trials, and their trials after the second of every action are watched."""
     return [
         Lesson(
             [clip for clip in clips if clip.label in taught and clip.trial <= takes],
             [as_stream(change(clip)) for clip in clips if clip.trial > 2],
         )
-        for clips in _by_subject(read(data, "utd"))
+        for clips in _by_subject(read(data, name))
     ]
 
 
@@ -56,11 +64,13 @@ def draw(pool: list[Clip], labels: list[str], count: int, rng: np.random.Generat
     return [each[n] for each in pools for n in rng.permutation(len(each))[:count]]
 
 
-def other(data: Path, takes: int = 3, draws: int = 5) -> list[Lesson]:
-    rng, clips = np.random.default_rng(0), read(data, "utd")
+def other(
+    data: Path, takes: int = 3, draws: int = 5, taught: tuple[str, ...] = TAUGHT, name: str = "utd"
+) -> list[Lesson]:
+    rng, clips = np.random.default_rng(0), read(data, name)
     return [
-        Lesson(draw([clip for clip in clips if clip.subject != streams[0].subject], list(TAUGHT), takes, rng), streams)
-        for _, streams in own(data)
+        Lesson(draw([clip for clip in clips if clip.subject != streams[0].subject], list(taught), takes, rng), streams)
+        for _, streams, _ in own(data, name=name)
         for _ in range(draws)
     ]
 
@@ -78,7 +88,7 @@ def depth(data: Path, by_others: bool) -> list[Lesson]:
 
 def fewer_joints(data: Path, *names: str, taught: tuple[str, ...] = TAUGHT) -> list[Lesson]:
     keep = changes.only(*names)
-    return [Lesson(list(map(keep, takes or [])), streams) for takes, streams in own(data, keep, taught)]
+    return [Lesson(list(map(keep, takes or [])), streams) for takes, streams, _ in own(data, keep, taught)]
 
 
 def three_joints(data: Path) -> list[Lesson]:
@@ -94,7 +104,7 @@ def other_hand(data: Path) -> list[Lesson]:
 
 def succession(data: Path) -> list[Lesson]:
     rng, lessons = np.random.default_rng(0), []
-    for (takes, _), clips in zip(own(data), _by_subject(read(data, "utd")), strict=True):
+    for (takes, *_), clips in zip(own(data), _by_subject(read(data, "utd")), strict=True):
         later = [clip for clip in clips if clip.label in TAUGHT and clip.trial > 2]
         lessons.append(
             Lesson(takes, [as_stream(changes.in_succession([later[n] for n in rng.permutation(len(later))]))])
@@ -118,23 +128,68 @@ def starter(data: Path, change: Change = changes.unchanged) -> list[Lesson]:
     return [Lesson(None, [as_stream(change(clip)) for clip in clips])]
 
 
+def one_of_ten(data: Path) -> list[Lesson]:
+    """One gesture is taught, and all ten are watched."""
+    return [
+        Lesson([take for take in takes or () if take.label == label], [s for s in streams if s.label in TAUGHT])
+        for takes, streams, _ in own(data)
+        for label in TAUGHT
+    ]
+
+
+def _performances(stream: Clip, first: int, last: int | None = None) -> Clip:
+    marks = stream.marks[first:last]
+    return replace(stream.frames((stream.times >= marks[0].start) & (stream.times <= marks[-1].end)), marks=marks)
+
+
+def whole_arm(data: Path, by_others: bool) -> list[Lesson]:
+    """Each MSRC-12 stream repeats one action. Its second and third performances teach, and the rest are watched."""
+    rng, streams, lessons = np.random.default_rng(0), read(data, "msrc_streams"), []
+    for theirs in _by_subject(streams):
+        others = [_performances(stream, 1, 2) for stream in streams if stream.subject != theirs[0].subject]
+        two = [_performances(stream, n, n + 1) for stream in theirs if stream.label in WHOLE_ARM for n in (1, 2)]
+        takes = draw(others, list(WHOLE_ARM), 3, rng) if by_others else two
+        lessons.append(Lesson(takes, [as_stream(_performances(stream, 3)) for stream in theirs]))
+    return lessons
+
+
+def visitors(data: Path, age: str) -> list[Lesson]:
+    clips = [clip for clip in read(data, "visitors") if clip.subject.startswith(age)]
+    labels = (EXCUSED.get(clip.label, "swipe" if "swipe" in clip.label else clip.label) for clip in clips)
+    return [Lesson(None, [as_stream(replace(c, label=label)) for c, label in zip(clips, labels, strict=True)], True)]
+
+
+def everyday(data: Path) -> list[Lesson]:
+    """People wait and do chores before the starter library, ten drawn gestures, and nine of the whole arms."""
+    streams = [*read(data, "idle"), *read(data, "chores")]
+    return [Lesson(takes, streams) for takes in (None, own(data)[0].takes, whole_arm(data, False)[0].takes)]
+
+
 def _altered(change: Change) -> Callable[[Path], list[Lesson]]:
     return lambda data: own(data, change)
 
 
 PROTOCOLS: dict[str, Callable[[Path], list[Lesson]]] = {
+    "msrc-own": lambda data: whole_arm(data, by_others=False),
+    "msrc-other": lambda data: whole_arm(data, by_others=True),
+    "adults": lambda data: visitors(data, "adult"),
+    "children": lambda data: visitors(data, "child"),
+    "everyday": everyday,
+    "kard-own": lambda data: own(data, taught=KARD, name="kard"),
+    "kard-other": lambda data: other(data, draws=2, taught=KARD, name="kard"),
     "own": own,
     "own-1-take": lambda data: own(data, takes=1),
     "other": other,
     "other-1-take": lambda data: other(data, 1, draws=2),
     "other-10-takes": lambda data: other(data, 10, draws=1),
     "one-gesture": lambda data: own(data, taught=("swipe_left",)),
+    "one-of-ten": one_of_ten,
     "sports": lambda data: own(data, taught=SPORTS),
     "three-joints": three_joints,
     "lone-hand": lambda data: fewer_joints(
         data, "right_hand", taught=tuple(set(TAUGHT) - {"clap", "push", "arm_cross"})
     ),
-    "talk": lambda data: [Lesson(takes, read(data, "talk")) for takes, _ in three_joints(data)],
+    "talk": lambda data: [Lesson(takes, read(data, "talk")) for takes, *_ in three_joints(data)],
     "mouse": mouse,
     "sfinge": sfinge,
     "depth-own": lambda data: depth(data, by_others=False),

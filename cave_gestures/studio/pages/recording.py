@@ -104,7 +104,7 @@ class BackgroundPage(Page):
         canvas.text(
             words,
             f"Move for {BACKGROUND_SECONDS:.0f} seconds as you would in a demo: talk with your hands, point, scratch"
-            " your head. Any gesture that this resembles will then need a closer performance.",
+            " your head. Whatever in it looks like a gesture will then no longer be taken for one.",
             centred=True,
         )
         canvas.text(count, counted(len(background.takes), "recording") + " so far", colour=theme.GOLD, centred=True)
