@@ -42,7 +42,7 @@ class BodyFrame:
 
     def follow(self, time: float, joints: Mapping[str, Point]) -> None:
         seconds, self._time = max(time - self._time, 0), time
-        if _SPANNED <= joints.keys():
+        if joints.keys() >= _SPANNED:
             chain = _span_of(joints)
             span = sum(map(math.dist, chain, chain[1:])) / ADULT_SPAN
             self._spans = min(self._spans + 1, SPAN_MEMORY)

@@ -1,6 +1,5 @@
 """Judges how well a gesture has been taught. Every figure comes from a model that lacks the take being judged."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -26,7 +25,7 @@ MOST_FOLDS = 5  # models that are trained, each without some of the takes
 STILL_SECONDS, STILL_RATE = 0.8, 30  # added to a take, so that a gesture at its very end is still decided
 MOST_HIDDEN = 0.15  # of the gesture's frames
 SAME_STRETCH = 0.8  # a rival that covers less of the gesture than this is only a part of it
-CLOSE_BEHIND = 3.0  # log-odds; a rival that passes but trails by more than this is safely beaten
+CLOSE_BEHIND = 3.0  # log-odds; a rival that trails by more is safely beaten, as is a reach that falls short by more
 SLIGHTEST = 0.12  # metres travelled; hands at rest drift as far
 GOOD_SCORE, GOOD_SHARE = 0.8, 0.8
 
@@ -72,7 +71,8 @@ def _held(take: Take) -> list[Frame]:
 def _without_some(lesson: Lesson, name: str, takes: list[Demonstration]) -> dict[str, Lesson]:
     """Learns a gesture from fewer takes. It keeps its counter-examples, as a long background is slow to go through."""
     fresh = learn({name: takes})[name]
-    return {name: fresh._replace(templates=fresh.templates + [each for each in lesson.templates if each.cut == COUNTER])}
+    counter_examples = [each for each in lesson.templates if each.cut == COUNTER]
+    return {name: fresh._replace(templates=fresh.templates + counter_examples)}
 
 
 def _try(take: Take, name: str, model: Model) -> _Trial:
@@ -116,7 +116,7 @@ def _like_resting(lesson: Lesson, ordinary: Sequence[Sequence[Frame]]) -> bool:
         for each in some
     )
     slight = max(travel(take.path) for take in lesson.takes) < SLIGHTEST
-    return slight or any(each.share == 1 and each.log_odds > 0 and each.due < math.inf for each in found)
+    return slight or any(each.share == 1 and each.log_odds > -CLOSE_BEHIND for each in found)
 
 
 def _flags(take: Take, trial: _Trial, siblings_agree: bool) -> tuple[str, ...]:

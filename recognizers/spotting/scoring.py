@@ -13,9 +13,12 @@ import numpy as np
 
 from ..compiled import Array, compiled
 from . import evidence as e
+from .features import RATE
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 OUT_OF_THE_QUESTION = -12.0
+BRIEF_DOUBT = (2.0, 2.0, 2.0, 2.0, 0.5, 0.0)  # people flick their hands all the time
+SLOWEST, SLOW_DOUBT = 2.35, 8.0  # times the template's duration, and the log-odds for each factor of e beyond
 IDLE_HAND_APART = math.log(0.1)  # from where it was in a take
 
 
@@ -76,6 +79,12 @@ def score(evidence: Array, first: Array, second: Array, last: Array) -> Array:
     return scores
 
 
+def doubt_of_timing(evidence: Sequence[float], steps: int) -> float:
+    """The log-odds that a gesture loses for lasting so few `steps`, or for being far slower than its template."""
+    seen, taught = (math.exp(evidence[whose + e.SECONDS]) - 0.99 / RATE for whose in (e.SEEN, e.TAUGHT))
+    return BRIEF_DOUBT[min(steps, len(BRIEF_DOUBT) - 1)] + SLOW_DOUBT * max(math.log(seen / taught / SLOWEST), 0)
+
+
 def reason(evidence: Sequence[float]) -> str:
     """Names the way in which a movement lies furthest from its template, in units of what is usually tolerated."""
 
@@ -85,14 +94,15 @@ def reason(evidence: Sequence[float]) -> str:
     def apart(difference: int) -> float:
         return math.exp(evidence[difference])
 
-    # Of a very slow stroke only a piece is matched, and the hand goes the same way before or after it.
-    shortfall = -more(e.SIZE) if max(more(e.BEFORE_ALONG), more(e.AFTER_ALONG)) > 0.4 else 0.0
+    # Of a very slow stroke only a piece is matched, and the hand goes the same way before and after it.
+    along = min(evidence[e.SEEN + e.BEFORE_ALONG], evidence[e.SEEN + e.AFTER_ALONG])
+    shortfall = max(-more(e.SIZE), 0) if along > 0.25 else 0.0
     faults = {
         "wrong shape": max(math.sqrt(apart(e.TURNED_SHAPE) / 0.2), 1.0),
         "wrong direction": apart(e.TURN) / 0.35,
-        "too small": (-more(e.SIZE) - max(shortfall, 0)) / 0.45,
+        "too small": (-more(e.SIZE) - shortfall) / 0.45,
         "too large": more(e.SIZE) / 0.45,
-        "too slow": (more(e.SECONDS) + 1.5 * max(shortfall, 0)) / 0.55,
+        "too slow": (more(e.SECONDS) + 1.5 * shortfall) / 0.55,
         "too fast": -more(e.SECONDS) / 0.65,
         "too high": evidence[e.PLACED] * more(e.HEIGHT) / 0.2,
         "too low": evidence[e.PLACED] * -more(e.HEIGHT) / 0.2,

@@ -12,9 +12,9 @@ LONGER = 1.5  # what a candidate gains in rank for each second that it lasts
 SECOND_LOOK = 0.45  # by when a candidate that was not sure has been judged again
 LONGEST_WAIT, STILL_GOING = 1.7, 0.42  # for a longer gesture: in all, and since its beginning was last seen
 WORTH_WAITING_FOR, ALWAYS_WORTH_IT, WAIT_MARGIN = -1.5, 3.5, 5.0  # that beginning's score, and how far it may trail
-RETURN = 0.3  # after a gesture, the hand is only coming back for this long
+RETURN = 0.35  # after a gesture, the hand is only coming back for this long
 REPEAT_ODDS = -2.0  # a repetition needs less to prolong a performance
-CORRECTS, BEYOND = 2.0, 0.3  # by how much a gesture must outscore and outlast one already sent, to be sent too
+CORRECTS, BEYOND = 1.0, 0.3  # by how much a gesture must outscore and outlast one already sent, to be sent too
 DUET_ODDS, DUET_SECONDS = (
     4.0,
     1.2,

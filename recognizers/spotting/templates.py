@@ -102,7 +102,10 @@ def laid_out(gestures: Sequence[Sequence[Template]]) -> Templates:
     cells, scales = np.zeros((2 * ARM_FEATURES, bounds[-1]), np.float32), np.zeros(bounds[-1], np.float32)
     _fill(table, steps, cells, scales)
     traits = np.array([each.traits for *_, each in numbered], np.float32).reshape(-1, len(NO_TRAITS))
-    return Templates(table, traits, steps, cells, bounds, scales)
+    templates = Templates(table, traits, steps, cells, bounds, scales)
+    for array in templates:
+        array.flags.writeable = False
+    return templates
 
 
 @compiled

@@ -19,7 +19,7 @@ def test_a_reopened_library_answers_the_same_and_a_model_outlives_its_folder(lib
     assert events(first, performance("triangle", "left")) == events(second, performance("triangle", "left"))
     assert gestures(second, performance("triangle")) == [("tri", "right")]
     with pytest.raises(ValueError, match="read-only"):
-        first.templates.odds[0] = 0
+        first.templates.traits[0] = 0
 
 
 def test_a_take_is_stored_whole(library):

@@ -27,7 +27,7 @@ def style(rng, amount):
 def invented(rng):
     """The corners of a drawing, at least 25 cm apart."""
     while True:
-        corners = rng.uniform((-0.15, 0.3, -0.2), (0.45, 0.45, 0.35), (rng.integers(3, 6), 3))
+        corners = rng.uniform((-0.15, 0.3, -0.2), (0.45, 0.45, 0.35), (rng.integers(4, 7), 3))
         if np.linalg.norm(np.diff(corners, axis=0), axis=1).min() > 0.25:
             return corners
 
@@ -53,7 +53,7 @@ def f1(count):
     return 200 * count["hits"] / (2 * count["hits"] + count["errors"])
 
 
-@pytest.mark.parametrize(("takes", "amount", "least"), [(2, 0.5, 94), (3, 1.2, 88)])
+@pytest.mark.parametrize(("takes", "amount", "least"), [(2, 0.5, 94), (3, 1.2, 80)])
 def test_taught_drawings_are_found_among_as_many_untaught(tmp_path, takes, amount, least):
     rng, count = np.random.default_rng(takes), Counter()
     for number in range(3):

@@ -4,7 +4,7 @@ import numpy as np
 
 from tests.spotting.test_accuracy import drawn, invented
 from tests.spotting.test_shapes import heard, showing
-from tests.spotting.test_teaching import ZED, A, B, from_rest, teach
+from tests.spotting.test_teaching import ZED, barely_a_zed, from_rest, teach
 from tests.synthetic import gestures, one_after_another, recording
 
 
@@ -22,8 +22,7 @@ def test_performances_are_set_aside_and_counted_and_still_fire(library):
 
 
 def test_the_rest_of_such_a_background_is_still_learnt_from(library, cli, tmp_path):
-    lookalike = (A, B, (0.22, 0.4, 0.02), (0.45, 0.4, -0.15))
-    assert gestures(teach(library, zed=ZED), from_rest(lookalike)) == [("zed", "right")]
+    lookalike = barely_a_zed(teach(library, zed=ZED))
     day = one_after_another(*(from_rest(points, seed) for seed in (3, 4, 5) for points in (ZED, lookalike)))
     recording(day).save(tmp_path / "day.cgr")
     printed = cli("train", library.path, "--background", tmp_path / "day.cgr").stdout

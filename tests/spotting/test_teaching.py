@@ -93,9 +93,14 @@ def test_the_same_take_twice_changes_nothing(library):
     assert score() == pytest.approx(score(), abs=0.01)
 
 
+def barely_a_zed(model):
+    """The zed with the shallowest third corner that is still sent."""
+    shallow = [(A, B, tuple(np.add(C, np.multiply((0.3, 0, 0.19), share))), D) for share in np.linspace(1, 0.3, 15)]
+    return next(points for points in shallow if gestures(model, from_rest(points)) == [("zed", "right")])
+
+
 def test_background_silences_a_lookalike_and_leaves_the_gesture(library):
-    lookalike = (A, B, (0.22, 0.4, 0.02), (0.45, 0.4, -0.15))
-    assert gestures(teach(library, zed=ZED), from_rest(lookalike)) == [("zed", "right")]
+    lookalike = barely_a_zed(teach(library, zed=ZED))
     for seed in range(3):
         library.add_background(recording(from_rest(lookalike, seed)))
     assert gestures(library.train(), from_rest(lookalike)) == []

@@ -25,7 +25,7 @@ def _straight(points: list[Array], seconds: float) -> list[Stroke]:
 
 def _swipe(way: int) -> Maker:
     def make(u: Array) -> list[Stroke]:
-        length, share = 0.23 * 5 ** u[0], np.linspace(-0.5, 0.5, 11)
+        length, share = 0.26 * 4.5 ** u[0], np.linspace(-0.5, 0.5, 11)
         bow = 1 - 4 * share**2
         x = _within(u[1], 0.03, 0.2) + way * length * share
         y = _within(u[7], 0.36, 0.56) - length * _within(u[4], 0.05, 0.38) * (0.8 - bow)
@@ -83,6 +83,7 @@ def _clap(u: Array) -> list[Stroke]:
     meet = np.array([_within(u[3], 0.015, 0.05), _within(u[4], 0.28, 0.45), _within(u[2], -0.2, 0.12)])
     apart, rebound = meet + np.array([(_within(u[0], 0.12, 0.33), -0.04, -0.02), (_within(u[1], 0.07, 0.18), -0.01, 0)])
     again = [rebound, meet] * int(0.7 + 2.2 * u[5])
+    apart[0] += 0.1 * (not again)  # one small clap is only folding the hands
     return _straight([apart, meet], _within(u[6], 0.22, 0.35)) + _straight([meet, *again], _within(u[6], 0.15, 0.25))
 
 
