@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recognizers.spotting.features import BOTH, steps_of
-from recognizers.spotting.segmentation import CORE, SECOND_HAND, Movement, find_movement, travel
+from recognizers.spotting.segmentation import CORE, SECOND_HAND, Movement, NoGestureError, find_movement, travel
 
 from ..errors import LibraryError
 from ..events import GestureType
@@ -88,7 +88,7 @@ def _path(frames: Sequence[Frame]) -> Demonstration:
     times, steps = steps_of(*trajectory.arrays())
     try:
         movement = find_movement(steps)
-    except ValueError as error:
+    except NoGestureError as error:
         raise LibraryError(str(error)) from error
     start, end = times[list(movement.span)].tolist()
     path = trajectory.in_body_frame(movement.channel, start, end)

@@ -6,7 +6,7 @@ from .segmentation import travel
 from .selection import Candidate
 from .spotter import Spotter
 
-MEANT_ODDS = 4.0  # gained, because the person is known to mean something
+MEANT_ODDS = 8.0  # gained, because the person is known to mean something
 COVERS = 0.72  # of the marked travel, less any raising and lowering of the arm
 RAISING, DETOUR = 0.25, 1.5  # metres of height that show an arm's rise, and its travel for each
 COVERING = 10.0  # what a candidate gains in rank by covering all of the movement

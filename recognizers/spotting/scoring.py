@@ -18,7 +18,7 @@ from .features import RATE
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 OUT_OF_THE_QUESTION = -12.0
 BRIEF_DOUBT = (2.0, 2.0, 2.0, 2.0, 0.5, 0.0)  # people flick their hands all the time
-SLOWEST, SLOW_DOUBT = 2.35, 8.0  # times the template's duration, and the log-odds for each factor of e beyond
+SLOWEST, SLOW_DOUBT = 2.35, 16.0  # times the template's duration, and the log-odds for each factor of e beyond
 IDLE_HAND_APART = math.log(0.1)  # from where it was in a take
 
 
@@ -95,8 +95,7 @@ def reason(evidence: Sequence[float]) -> str:
         return math.exp(evidence[difference])
 
     # Of a very slow stroke only a piece is matched, and the hand goes the same way before and after it.
-    along = min(evidence[e.SEEN + e.BEFORE_ALONG], evidence[e.SEEN + e.AFTER_ALONG])
-    shortfall = max(-more(e.SIZE), 0) if along > 0.25 else 0.0
+    shortfall = max(-more(e.SIZE), 0) if min(more(e.BEFORE_ALONG), more(e.AFTER_ALONG)) > 0.25 else 0.0
     faults = {
         "wrong shape": max(math.sqrt(apart(e.TURNED_SHAPE) / 0.2), 1.0),
         "wrong direction": apart(e.TURN) / 0.35,

@@ -23,6 +23,10 @@ COUNTER = len(CUTS)  # a stretch of the background, which must not be taken for 
 Span = tuple[int, int]  # the first step and the last
 
 
+class NoGestureError(ValueError):
+    """A take shows no gesture. The message is for the user."""
+
+
 class Movement(NamedTuple):
     """A take's steps with their cuts. `period` is the steps of one cycle if it repeats itself, and otherwise 0."""
 
@@ -54,14 +58,14 @@ def travel(path: Array) -> float:
 
 
 def find_movement(steps: Array) -> Movement:
-    """Raises ValueError, with a reason for the user, if the steps show no gesture."""
+    """Finds the hands that make a take's gesture, and its cuts."""
     channel = _moving_hands(steps)
     path = hand_path(steps, channel)
     stride = strides(path)
     runs = np.cumsum(np.isnan(stride))
     lengths = np.bincount(runs, np.nan_to_num(stride))
     if lengths.max() < 0.75 * lengths.sum() or not lengths.any():
-        raise ValueError("the hand was lost in the middle of this take; record it again")
+        raise NoGestureError("the hand was lost in the middle of this take; record it again")
     first, last = np.flatnonzero(runs == lengths.argmax())[[0, -1]].tolist()
     first += int(np.isnan(path[first]).any())
     cuts, period = _cuts(path[first : last + 1], bool(steps[last, ANCHORED]))
@@ -72,10 +76,12 @@ def find_movement(steps: Array) -> Movement:
 def _moving_hands(steps: Array) -> int:
     seen = [hand[~np.isnan(hand[:, 0])] for hand in hand_path(steps, BOTH).swapaxes(0, 1)]
     if not any(map(len, seen)):
-        raise ValueError("no hand is seen in this take")
+        raise NoGestureError("no hand is seen in this take")
     ranges = [float(np.linalg.norm(np.ptp(hand, axis=0))) if len(hand) else 0.0 for hand in seen]
     if max(ranges) < SMALLEST_MOVEMENT:
-        raise ValueError(f"no hand moves in this take: a gesture must span at least {SMALLEST_MOVEMENT * 100:.0f} cm")
+        raise NoGestureError(
+            f"no hand moves in this take: a gesture must span at least {SMALLEST_MOVEMENT * 100:.0f} cm"
+        )
     return BOTH if min(ranges) > SECOND_HAND * max(ranges) else int(np.argmax(ranges))
 
 
@@ -149,7 +155,7 @@ def to_and_fro(velocity: Array) -> bool:
 
 def _period(path: Array) -> int:
     """The steps after which the hands are again in the same place and going the same way, or 0."""
-    velocity = np.diff(path.reshape(len(path), -1), axis=0)
+    velocity = np.diff(path.reshape(len(path), 3 * path.shape[1]), axis=0)
     if len(velocity) < 7 or (top := np.linalg.norm(velocity, axis=1).mean()) < 0.04 / RATE:
         return 0
     velocity /= np.linalg.norm(velocity, axis=1, keepdims=True) + top

@@ -5,14 +5,16 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recognizers.spotting import evidence, features, scoring, search
 from recognizers.spotting.features import ANCHORED, FRAME, RATE, RIGHT, VELOCITY, steps_of, with_features
+from recognizers.spotting.learning import learn
 from recognizers.spotting.proposals import WARP_PENALTY
 from recognizers.spotting.segmentation import CORE, Movement, find_movement
 from recognizers.spotting.selection import Candidate, Selector
+from recognizers.spotting.spotter import candidates_in
 from recognizers.spotting.templates import laid_out, template_of
 from tests.synthetic import REST, strokes
 
@@ -71,6 +73,18 @@ def test_a_take_is_cut_between_raising_and_lowering():
     hand = strokes(REST, (0.4, 0.4, 0.1), (-0.2, 0.4, 0.1), REST)
     at, steps = steps_of(np.arange(len(hand)) / 30, frames_of(hand))
     assert at[list(find_movement(steps).span)] == pytest.approx((1.0, 1.5), abs=0.1)
+
+
+@settings(max_examples=150)
+@given(seed=st.integers(0, 10**6), corners=st.integers(1, 4), seconds=st.sampled_from([0.04, 0.1, 0.3, 1]))
+def test_any_movement_from_rest_teaches_and_is_scored(seed, corners, seconds):
+    rng = np.random.default_rng(seed)
+    points = rng.uniform((-0.3, 0, -0.45), (0.7, 0.6, 0.6), (2, corners, 3))
+    takes = [strokes(REST, *own, *[REST] * rng.integers(2), seconds=seconds) for own in points]
+    recorded = [(np.arange(len(hand)) / 30, frames_of(hand)) for hand in takes]
+    templates = laid_out([learn([find_movement(steps_of(*each)[1]) for each in recorded])])
+    assert len(templates.table) and np.isfinite(templates.traits).all()
+    assert all(math.isfinite(each.log_odds) for _, found in candidates_in(templates, *recorded[0]) for each in found)
 
 
 def test_the_shipped_net_fits_the_evidence_and_is_computed_rightly():

@@ -16,7 +16,7 @@ from recognizers.spotting.features import steps_of
 from recognizers.spotting.learning import learn
 from recognizers.spotting.proposals import CUT, GESTURE, LAST, SPARE
 from recognizers.spotting.search import CELL, END, MEMORY, OTHER_HAND, SHARE, START, TEMPLATE, Search
-from recognizers.spotting.segmentation import WHOLE, Movement, find_movement
+from recognizers.spotting.segmentation import WHOLE, Movement, NoGestureError, find_movement
 from recognizers.spotting.templates import Templates, laid_out
 
 from .augmenting import Clip
@@ -59,7 +59,7 @@ def proposed(templates: Templates, steps: Array) -> tuple[Array, Array]:
 def bags(lesson: Lesson, rng: np.random.Generator) -> Iterator[Examples]:
     taught = defaultdict[str, list[Movement]](list)
     for take in lesson.takes:
-        with suppress(ValueError):  # such as a left-handed action with only the right hand tracked
+        with suppress(NoGestureError):  # such as a left-handed action with only the right hand tracked
             movement = find_movement(_steps(take)[1])
             taught[take.label].append(movement)
     templates = laid_out([learn(movements) for movements in taught.values()])
