@@ -24,11 +24,6 @@ from .trajectory import Trajectory, as_sample, hands_of
 NO_HANDS: list[Glimpse | None] = [None, None]
 
 
-def _explains(miss: Candidate) -> float:
-    """Ranks near misses. What was wrong with all of a movement says more than what was wrong with a piece of it."""
-    return miss.log_odds + 5 * (miss.end - miss.start)
-
-
 class PersonSpotter:
     """`candidates` are those of the last frame, whether or not any was sent."""
 
@@ -125,8 +120,8 @@ class PersonSpotter:
     def _note(self, whole: list[Candidate]) -> None:
         """Shows the scores of finished movements, and keeps the nearest miss of the latest."""
         self._scoreboard.note(self._time, ((each.gesture, each.log_odds) for each in whole))
-        best, last = max(whole, key=_explains), self._missed
-        if best.log_odds <= 0 and (last is None or best.start > last.end or _explains(best) > _explains(last)):
+        best, last = max(whole, key=lambda each: each.rank), self._missed
+        if best.log_odds <= 0 and (last is None or best.start > last.end or best.rank > last.rank):
             self.near_miss, self._missed = reports.near_miss(self._name(best), best), best
 
     def _send(self, choice: Choice) -> list[GestureEvent]:

@@ -18,7 +18,7 @@ from .features import RATE
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 OUT_OF_THE_QUESTION = -12.0
 BRIEF_DOUBT = (2.0, 2.0, 2.0, 2.0, 0.5, 0.0)  # people flick their hands all the time
-SLOWEST, SLOW_DOUBT = 2.35, 16.0  # times the template's duration, and the log-odds for each factor of e beyond
+SLOWEST, TOO_SLOW = 2.5, -0.5  # times the template's duration, and the most that anything slower scores
 IDLE_HAND_APART = math.log(0.1)  # from where it was in a take
 
 
@@ -79,10 +79,11 @@ def score(evidence: Array, first: Array, second: Array, last: Array) -> Array:
     return scores
 
 
-def doubt_of_timing(evidence: Sequence[float], steps: int) -> float:
-    """The log-odds that a gesture loses for lasting so few `steps`, or for being far slower than its template."""
-    seen, taught = (math.exp(evidence[whose + e.SECONDS]) - 0.99 / RATE for whose in (e.SEEN, e.TAUGHT))
-    return BRIEF_DOUBT[min(steps, len(BRIEF_DOUBT) - 1)] + SLOW_DOUBT * max(math.log(seen / taught / SLOWEST), 0)
+def with_timing(log_odds: float, evidence: Sequence[float], steps: int) -> float:
+    """Lowers the score of a gesture that lasts very few `steps`, and fails one that is far slower than its template."""
+    seen, taught = (math.exp(evidence[whose + e.SECONDS]) - 1 / RATE for whose in (e.SEEN, e.TAUGHT))
+    log_odds -= BRIEF_DOUBT[min(steps, len(BRIEF_DOUBT) - 1)]
+    return min(log_odds, TOO_SLOW) if seen > SLOWEST * taught else log_odds
 
 
 def reason(evidence: Sequence[float]) -> str:
@@ -95,7 +96,9 @@ def reason(evidence: Sequence[float]) -> str:
         return math.exp(evidence[difference])
 
     # Of a very slow stroke only a piece is matched, and the hand goes the same way before and after it.
-    shortfall = max(-more(e.SIZE), 0) if min(more(e.BEFORE_ALONG), more(e.AFTER_ALONG)) > 0.25 else 0.0
+    ways = ((e.BEFORE_ALONG, e.BEFORE_SPEED), (e.AFTER_ALONG, e.AFTER_SPEED))
+    piece = all(evidence[e.SEEN + along] > max(0.92 * evidence[e.SEEN + speed], 0.3) for along, speed in ways)
+    shortfall = max(-more(e.SIZE), 0) if piece else 0.0
     faults = {
         "wrong shape": max(math.sqrt(apart(e.TURNED_SHAPE) / 0.2), 1.0),
         "wrong direction": apart(e.TURN) / 0.35,

@@ -8,7 +8,7 @@ from ..compiled import Array
 from .evidence import AFTER, LATE, LOWEST, PAUSES, SEEN, TAUGHT
 from .features import FRAME, LONGEST_GAP, RATE, resample, resampler_state, with_features
 from .proposals import CHANNEL, CUT, GESTURE
-from .scoring import doubt_of_timing, score, shipped_net
+from .scoring import score, shipped_net, with_timing
 from .search import END, MEMORY, REPEATS, SHARE, TEMPLATE, Search
 from .segmentation import CORE, PART, hand_path
 from .selection import Candidate
@@ -75,8 +75,8 @@ class Spotter:
         template, _, like_background, *steps = proposal
         start, end, first, last = (self._times.item(step % MEMORY) for step in steps)
         gesture, channel, cut = self._entries[template].tolist()
-        doubt = 0.0 if seen[SHARE] else doubt_of_timing(seen, steps[3] - steps[2])
-        log_odds, solo_odds = log_odds - doubt, solo_odds - doubt
+        if not seen[SHARE]:
+            log_odds, solo_odds = (with_timing(each, seen, steps[3] - steps[2]) for each in (log_odds, solo_odds))
         refused = like_background and 0 < solo_odds < SURELY_MEANT
         if refused:
             log_odds, solo_odds = log_odds - SURELY_MEANT, solo_odds - SURELY_MEANT
