@@ -60,7 +60,7 @@ def log_odds(evidence: Array, first: Array, second: Array, last: Array) -> float
     for net in range(len(first)):
         total += _layer(_layer(_layer(evidence, first[net], 0.0), second[net], 0.0), last[net], -np.inf)[0]
         if total < OUT_OF_THE_QUESTION * (net + 1):  # the other nets would not save it
-            return total / (net + 1)
+            return float(total / (net + 1))
     return total / len(first)
 
 
