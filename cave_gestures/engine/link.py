@@ -28,7 +28,7 @@ class Link:
         self.error: str | None = None  # why the worker has stopped for good
         self._what, self._lost, self._heard_at = what, False, math.inf
         self._replies: dict[int, Future[None]] = {}
-        self._ids = count()
+        self._ids, self._stops = count(), 0
         self._supervisor = Supervisor(settings)
 
     @property
@@ -40,7 +40,7 @@ class Link:
         reply.set_running_or_notify_cancel()
         if self.error is None:
             self._replies[request.id] = reply
-            self._supervisor.ask(request)
+            self._supervisor.ask(request, self._stops)
         else:
             reply.set_exception(CaveError(self.error))
         return reply
@@ -76,8 +76,9 @@ class Link:
                 yield from self._lose(problem, now)
             case m.Stopped(reason) | m.Failed(reason):
                 self.error = reason if isinstance(report, m.Failed) else None
-                yield from self._lose(reason, now)
+                self._stops += 1
                 self._fail_replies(reason)
+                yield from self._lose(reason, now)
 
     def _lose(self, reason: str, now: float) -> Iterator[GestureEvent]:
         self.seen, self._heard_at, self.started = NOBODY, math.inf, True

@@ -209,7 +209,8 @@ class GestureLibrary:
             problems=tuple(study.problems),
         )
 
-    def playback(self, name: str, take: int) -> Playback:
+    def playback(self, name: str, take: int | None = None) -> Playback:
+        take = min(self._takes_of(name)) if take is None else take
         frames, name = self._take(name, take).frames, gesture_name(name)
         shown = self._shown(name)[take]
         seen = takes.in_body_frame(frames, *shown.seconds)

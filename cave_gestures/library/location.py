@@ -27,6 +27,14 @@ def find_library(name: str | Path) -> Path:
     return Path(name)
 
 
+def describe_library(path: Path) -> str:
+    if is_built_in(path):
+        return f"{path.resolve().name} (built in)"
+    if path.name in built_in("libraries") and path.resolve() == _copy_of(path.name).resolve():
+        return f"your own copy of the built-in {path.name}, in {path}"
+    return str(path.absolute())
+
+
 def is_built_in(path: Path) -> bool:
     return path.resolve() in (each.resolve() for each in built_in("libraries").values())
 

@@ -114,7 +114,7 @@ class Librarian:
         try:
             while capture.phase != "done":
                 if self._cancelled > number:
-                    return
+                    raise LibraryError(m.CANCELLED)
                 moment, operator, source = feed.get(timeout=PATIENCE)
                 capture.push(moment, operator, type == "sign" and fingers.moved(moment, operator))
                 tracked_by = source if operator else tracked_by

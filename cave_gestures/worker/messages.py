@@ -1,5 +1,6 @@
 """What the render process and the worker say to each other: length-prefixed MessagePack over pipes."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
@@ -13,6 +14,8 @@ from ..library.catalogue import Catalogue, Playback, Review
 from ..recording.capture import Phase
 from ..room import Room
 from ..sources.simulator.actor import Steering
+
+CANCELLED = "the recording was cancelled"
 
 
 class Message(msgspec.Struct, frozen=True, tag=True, tag_field="message"):
@@ -79,7 +82,7 @@ class RecordTake(LibraryCommand, frozen=True):
 
 
 class CancelRecording(LibraryCommand, frozen=True):
-    pass
+    """Each recording that was asked for before it fails, with `CANCELLED` for its error."""
 
 
 class SaveAgain(LibraryCommand, frozen=True):
@@ -97,10 +100,10 @@ class Browse(LibraryCommand, frozen=True):
 
 
 class Inspect(LibraryCommand, frozen=True):
-    """Asks for a take to play back, and perhaps for the gesture's review."""
+    """Asks for a take to play back, and perhaps for the gesture's review. None is its first take."""
 
     name: str
-    take: int
+    take: int | None
     review: bool
 
 
@@ -171,6 +174,7 @@ class Recognised(Message, frozen=True):
     events: list[GestureEvent]
     near_miss: NearMiss | None
     scores: dict[str, float]
+    time: float = math.inf  # of the frame that brought the events
 
 
 class Trained(Message, frozen=True):

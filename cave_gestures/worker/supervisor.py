@@ -1,5 +1,6 @@
 """Runs the worker and replaces it when it crashes or hangs, all on threads that the render loop never waits for."""
 
+import math
 import os
 import subprocess
 import sys
@@ -18,8 +19,9 @@ from . import messages as m
 STARTING_SECONDS = 300.0  # the first start compiles
 SILENT_SECONDS, TICK_SECONDS = 5.0, 0.1
 OPENING_SECONDS = 12.0
-HEALTHY_SECONDS = 20.0
-MOST_ERRORS = 3  # in a row; a native crash or hang is the sensor's doing, and is retried without end
+HEALTHY_SECONDS = 20.0  # of watching the source; starting does not count
+# In a row. Once the source is being opened, a native crash or hang is the sensor's doing, and is retried without end.
+MOST_ERRORS = 3
 LONGEST_DELAY = 8.0
 # Otherwise each library starts a thread for every core, and they starve rendering.
 ONE_THREAD = dict.fromkeys(
@@ -31,10 +33,12 @@ class Supervisor:
     def __init__(self, settings: m.Settings) -> None:
         self.reports = deque[m.Report]()
         self._settings, self._directory = settings, Path.cwd()
-        self._requests = SimpleQueue[m.Request | None]()
+        self._requests = SimpleQueue[tuple[m.Request, int] | None]()
+        self._stops = 0
         self._closing = threading.Event()
         self._patience = 0.0  # seconds left in which the worker must be heard from
-        self._failed = False
+        self._failed = self._opened = False
+        self._first_frame, self._last_frame = math.inf, 0.0
         self._process: subprocess.Popen[bytes] | None = None
         self._thread = threading.Thread(target=self._keep_running, name="cave-supervisor", daemon=True)
         self._thread.start()
@@ -43,8 +47,9 @@ class Supervisor:
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
 
-    def ask(self, request: m.Request) -> None:
-        self._requests.put(request)
+    def ask(self, request: m.Request, stops: int) -> None:
+        """`stops` counts the `Stopped` reports that the asker has heard. A later one tells it that this failed."""
+        self._requests.put((request, stops))
 
     def close(self) -> None:
         self._closing.set()
@@ -54,18 +59,16 @@ class Supervisor:
     def _keep_running(self) -> None:
         errors, delay = 0, 0.25
         while True:
-            began = time.monotonic()
             code = self._run_once()
             if self._failed or self._closing.is_set():
                 return
-            if time.monotonic() - began > HEALTHY_SECONDS:
+            if self._last_frame - self._first_frame > HEALTHY_SECONDS:
                 errors, delay = 0, 0.25
-            errors = errors + 1 if code == 1 else 0
+            errors += code == 1 or not self._opened
             if errors == MOST_ERRORS:
                 self.reports.append(m.Failed(f"the worker failed {errors} times in a row; its errors are above"))
                 return
-            while not self._requests.empty():  # these are about to be reported as failed, so must not run later
-                self._requests.get()
+            self._stops += 1
             self.reports.append(m.Stopped(f"the worker crashed or hung (exit code {code}), and is starting again"))
             if self._closing.wait(delay):
                 return
@@ -82,7 +85,8 @@ class Supervisor:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD, cwd=self._directory
         )
         assert process.stdin and process.stdout
-        self._patience = STARTING_SECONDS
+        self._patience, self._opened = STARTING_SECONDS, False
+        self._first_frame, self._last_frame = math.inf, 0.0
         reader = threading.Thread(target=self._read, args=(process.stdout,), name="cave-reader", daemon=True)
         reader.start()
         with suppress(OSError), process.stdin:
@@ -90,8 +94,8 @@ class Supervisor:
             while reader.is_alive() and not self._closing.is_set() and self._patience > 0:
                 waited_from = time.monotonic()
                 with suppress(Empty):
-                    if request := self._requests.get(timeout=TICK_SECONDS):
-                        m.send(process.stdin, request)
+                    if (asked := self._requests.get(timeout=TICK_SECONDS)) and asked[1] == self._stops:
+                        m.send(process.stdin, asked[0])
                 # While a scene holds the GIL, loading a model say, the reader is deaf; that is not the worker's fault.
                 self._patience -= min(time.monotonic() - waited_from, 2 * TICK_SECONDS)
         with suppress(subprocess.TimeoutExpired):
@@ -104,9 +108,10 @@ class Supervisor:
     def _read(self, pipe: IO[bytes]) -> None:
         for report in m.receive(pipe, m.Report):
             if isinstance(report, m.Seen | m.NoFrames):
-                self._patience = SILENT_SECONDS
+                self._patience, self._last_frame = SILENT_SECONDS, time.monotonic()
+                self._first_frame = min(self._first_frame, self._last_frame)
             elif isinstance(report, m.Opening):
-                self._patience = OPENING_SECONDS
+                self._patience, self._opened = OPENING_SECONDS, True
             elif isinstance(report, m.Calibrated):
                 self._settings = replace(self._settings, room=report.room)
             elif isinstance(report, m.Trained):

@@ -74,7 +74,7 @@ class Worker:
             events = self._pipeline.recognise(sighting)
             near_miss, scores = self._pipeline.near_miss, self._pipeline.scores
             if events or near_miss is not told.near_miss or scores != told.scores:
-                self._report(told := m.Recognised(events, near_miss, scores))
+                self._report(told := m.Recognised(events, near_miss, scores, sighting.time))
 
     def _serve(self, requests: SimpleQueue[m.Request]) -> None:
         while True:
