@@ -47,6 +47,7 @@ def check(
 ) -> None:
     """Draw a room, and name the key behind each likely mistake. Exits with 1 if there is an error or a warning."""
     from ..room.checking import survey
+    from ..room.coverage import coverage
     from ..room.drawing import draw
 
     found = survey(room)
@@ -54,7 +55,10 @@ def check(
     check_output(picture, suffixes=[".png"])
     for finding in found.findings:
         typer.echo(finding)
-    write_output(picture, draw(found))
+    seen = coverage(found.room) if found.room else None
+    for line in seen.lines() if seen else ():
+        typer.echo(line)
+    write_output(picture, draw(found, seen))
     mistakes = sum(finding.level != "note" for finding in found.findings)
     verdict = f"{mistakes} to fix" if mistakes else "no mistakes found"
     typer.echo(f"{_summary(found.room) if found.room else 'it cannot be loaded'}: {verdict}; drawn in {picture}")

@@ -13,6 +13,7 @@ from ..errors import RoomError
 from ..geometry import Point
 from .check_screens import Corners, check_screens
 from .check_windows import check_windows
+from .coverage import check_sensor
 from .description import MOST_SCREENS, MOST_WINDOWS, Room, read_table
 from .finding import Finding
 from .mask import load_mask
@@ -76,6 +77,8 @@ def survey(name: str | Path) -> Survey:
     try:
         room = Room.load(file)
         findings += _check_files(room)
+        if not any(finding.key.startswith(("sensor", "eye")) for finding in findings):
+            findings += check_sensor(room)
     except RoomError as error:
         room, why = None, str(error).removeprefix(f"{file}: ")
         keys = [finding.key for finding in findings if finding.level == "error"]

@@ -25,7 +25,7 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """`eye` is the viewpoint while nobody is tracked, and `marks` are measured points to calibrate by.
 
     `nodes` are a cluster's machines, rank 0 first; left out, they come in the order that the windows name them.
-    A screen shows a grid to somebody within `guard` metres of it.
+    A screen shows a grid to somebody within `guard` metres of it. With `studio_pose`, the L pose opens the studio.
     `load` fills in `file` and `calibration`, and puts a calibrated pose in place of the written `sensor`.
     """
 
@@ -43,6 +43,7 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     eye_distance: float = 0.063
     swap_eyes: bool = False
     guard: Annotated[float, msgspec.Meta(ge=0, le=5)] = 0.4
+    studio_pose: bool = False
 
     def __post_init__(self) -> None:
         check_metres(eye=self.eye, **{"sensor.position": self.sensor.position})

@@ -5,11 +5,16 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from scipy import ndimage
 from typer.testing import CliRunner
 
+from cave_gestures import Pipeline, Room
 from cave_gestures.builtin import built_in
 from cave_gestures.cli.rooms import app
 from cave_gestures.room.checking import survey
+from cave_gestures.room.coverage import coverage
+from cave_gestures.sources.simulator.body import Stance
+from cave_gestures.sources.simulator.simulator import Simulator
 
 ROOM = built_in("rooms")["four-sided"].read_text()
 LOWER_LEFT, LOWER_RIGHT, UPPER_LEFT, UPPER_RIGHT = ([x, 1.6, z] for z in (0.0, 2.4) for x in (-1.6, 1.6))
@@ -23,6 +28,10 @@ def front(lower_left=LOWER_LEFT, lower_right=LOWER_RIGHT, upper_left=UPPER_LEFT)
 def edited(old, new):
     assert old in ROOM
     return ROOM.replace(old, new, 1)
+
+
+def sensor(position, hpr):
+    return re.sub(r"\[sensor]\n(.+\n)+", f"[sensor]\n{position = }\n{hpr = }\n", ROOM)
 
 
 def scaled(factor):
@@ -74,6 +83,10 @@ MISTAKES = [
     (edited('    { screen = "floor"', "#"), "warning: screens.floor: no viewport shows it"),
     (edited("eye = [", "eye_distance = 63\neye = ["), "error: eye_distance is 63"),
     (edited("upper_left", "top_left"), "error: screens.left: .*top_left"),
+    (sensor([0, 1.5, 2], [0, -10, 0]), r"warning: sensor.hpr: .* points into screen 'front'; hpr = \[180, -22, 0]"),
+    (sensor([0, 1.5, 2.45], [180, 25, 0]), "warning: sensor.hpr: .* looks elsewhere"),
+    (sensor([0, 2.5, 1.5], [180, 0, 0]), "warning: sensor.position: .* screen 'front' is in the way"),
+    (sensor([0, -6, 1.5], [0, 0, 0]), "warning: sensor.position: .* 5.6 m ahead"),
 ]
 
 
@@ -108,11 +121,24 @@ def test_there_is_an_error_exactly_when_the_room_cannot_be_loaded(tmp_path, span
     assert any(each.level == "error" for each in found.findings) == (found.room is None)
 
 
+@pytest.mark.parametrize("name", ["three-wall", "desktop"])
+def test_the_coverage_agrees_with_what_the_simulated_sensor_shows(name):
+    room = Room.load(name)
+    found, simulator = coverage(room), Simulator(room)
+    heads, hands, shapes = found.seen.values()
+    assert not (hands & ~heads).any() and 0 < shapes.sum() < heads.sum()
+    for place in found.places[ndimage.binary_erosion(hands, iterations=2)][::40].tolist():
+        pipeline = Pipeline(room=room)
+        pipeline.push(simulator.photograph(0, Stance(place=tuple(place))))
+        assert pipeline.operator.joints["head"][:2] == pytest.approx(place, abs=0.1)
+
+
 def test_the_command_draws_the_room_with_its_mistakes_in_red(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bad.toml").write_text(front(LOWER_RIGHT, LOWER_LEFT).replace("screens.floor", r"screens.'$\床$'"))
     for room, picture, code in (("four-sided", "four-sided.check.png", 0), ("bad.toml", "bad.check.png", 1)):
         done = CliRunner().invoke(app, ["check", room], catch_exceptions=False)
         assert done.exit_code == code and ("screens.front.lower_right" in done.output) == bool(code)
+        assert ("the sensor sees hand shapes over" in done.output) == (not code)
         drawing = cv2.imread(picture)[:500]
         assert ((np.abs(drawing - np.array([44, 52, 209])).max(axis=2) < 9).sum() > 500) == bool(code)
