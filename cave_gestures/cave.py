@@ -28,12 +28,15 @@ from .engine.manager import GestureManager
 from .engine.puppet import Puppet
 from .engine.run_log import LogReader, LogWriter
 from .engine.snapshot import Snapshot
+from .engine.stopping import stop_cleanly
 from .engine.timeline import Timeline
 from .errors import CaveError
 from .events import GestureEvent, Hand
 from .frames import Person
 from .geometry import Point
 from .room import Room
+from .room.wording import printable
+from .sources.choice import parts_of
 from .studio import Studio
 
 log = logging.getLogger("cave_gestures")
@@ -86,6 +89,9 @@ class Cave:
         inside.callback(self.display.close)
         self.console = ConsoleKeys(self.gestures, self.display, speaks=leads)
         simulated = settings.source == "simulator" and self.puppet is None
+        if not (settings.replay or launch.pretended is not None):
+            self._announce(settings.source, leads)
+        stop_cleanly(base, inside)
         self._keyboard = inside.enter_context(closing(Keyboard(base, self.gestures, simulated)))
         self.display.keep_plain(studio := self.room.attach_new_node("cave-studio"))
         self.studio = Studio(base, layout, studio, self.gestures, self._keyboard)
@@ -100,6 +106,13 @@ class Cave:
         self._injection = Injection(self.gestures)
         self._awaiting = inside.enter_context(closing(Awaiting(self.snapshot)))
         self._show(self.snapshot)
+
+    def _announce(self, source: str, leads: bool) -> None:
+        if simulated := parts_of(source)[0] == "simulator":
+            self.display.notice = "Simulated person: no sensor is in use"
+        if leads:  # as a warning, because nothing less is shown by default
+            source += " (a simulated person, and no sensor)" * simulated
+            log.warning("source: %s; library: %s", printable(source), printable(self.gestures.library_in_use))
 
     @property
     def people(self) -> tuple[Person, ...]:

@@ -8,7 +8,20 @@ import typer
 
 from ..errors import CaveError, nearest_name
 from .options import RoomName
-from .scenes import Events, Library, Log, Offscreen, Replay, Screenshot, Seconds, Source, View, run, shipped_scene
+from .scenes import (
+    Events,
+    Library,
+    Log,
+    Offscreen,
+    Replay,
+    Screenshot,
+    Seconds,
+    Source,
+    StudioPose,
+    View,
+    run,
+    shipped_scene,
+)
 
 EXAMPLES = ("minimal", "viewer", "gallery", "runes", "demo")
 TAKES_A_FILE = "viewer"
@@ -30,6 +43,7 @@ def example(
     events: Events = None,
     log: Log = None,
     replay: Replay = None,
+    studio_pose: StudioPose = False,
 ) -> None:
     """List the example scenes, run one, or print its path."""
     if name is None:
@@ -48,7 +62,20 @@ def example(
         from panda3d.core import ConfigVariableString
 
         ConfigVariableString("cave-viewer-file", "").value = str(file)
-    run(scene, room, source, library, view, offscreen, seconds, screenshot, events, log, replay)
+    run(
+        scene,
+        room,
+        source,
+        library,
+        view,
+        offscreen,
+        seconds,
+        screenshot,
+        events,
+        log,
+        replay,
+        studio_pose or name == "demo",
+    )
 
 
 def _summary(name: str) -> str:

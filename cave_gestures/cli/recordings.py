@@ -20,13 +20,14 @@ TABLE_SUFFIXES, IMAGE_SUFFIXES = (".csv", ".tsv", ".txt"), (".npz", ".mat")
 
 @contextmanager
 def _noting_ctrl_c() -> Iterator[threading.Event]:
-    """A KeyboardInterrupt in the middle of a frame would leave the compressed stream damaged."""
+    """Ctrl-C or SIGTERM in the middle of a frame would leave the compressed stream damaged."""
     pressed = threading.Event()
-    before = signal.signal(signal.SIGINT, lambda *_: pressed.set())
+    before = {number: signal.signal(number, lambda *_: pressed.set()) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield pressed
     finally:
-        signal.signal(signal.SIGINT, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def record(

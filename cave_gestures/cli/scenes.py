@@ -20,6 +20,10 @@ Screenshot = Annotated[Path | None, typer.Option(help="Save a picture of the las
 Events = Annotated[Path | None, typer.Option(help="Write every event to this .jsonl file.")]
 Log = Annotated[Path | None, typer.Option(help="Store the run's joints and events in this new .cgr file, or folder.")]
 Replay = Annotated[Path | None, typer.Option(help="Run such a log again, frame for frame, with no sensor.")]
+StudioPose = Annotated[bool, typer.Option("--studio-pose", help="Let the operator open the studio with the L pose.")]
+KioskMode = Annotated[
+    bool, typer.Option("--kiosk", help="Hide the cursor, restart the scene if it crashes, and keep a bounded log.")
+]
 
 
 def demo(
@@ -41,7 +45,9 @@ def demo(
         offscreen, screenshot = True, screenshot or HEADLESS_PICTURE
     if offscreen and seconds is None and replay is None and source in (None, "simulator"):
         seconds = HEADLESS_SECONDS
-    run(shipped_scene("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events, log, replay)
+    run(
+        shipped_scene("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events, log, replay, True
+    )
 
 
 def studio(
@@ -59,7 +65,7 @@ def studio(
 
     if library is not None:
         LibraryFolder(find_library(library), create=True)
-    run(shipped_scene("studio.py"), room, source, library, view, offscreen, seconds, screenshot)
+    run(shipped_scene("studio.py"), room, source, library, view, offscreen, seconds, screenshot, studio_pose=True)
 
 
 def shipped_scene(scene: str) -> Path:
@@ -80,8 +86,12 @@ def run(
     events: Events = None,
     log: Log = None,
     replay: Replay = None,
+    studio_pose: StudioPose = False,
+    kiosk: KioskMode = False,
 ) -> None:
     """Run your own scene and print its events. These options override the script's settings."""
+    from ..cluster.launcher import rank_and_size
+    from .kiosk import Kiosk
     from .show import Show
 
     if scene.suffix.lower() != ".py":
@@ -91,4 +101,13 @@ def run(
             check_output(output, suffixes=suffixes)
     settings = {"room": room, "source": source, "library": library, "view": view, "log": log, "replay": replay}
     given = {name: str(value) for name, value in settings.items() if value}
-    Show(given, offscreen, seconds, screenshot, events).run(scene)
+    if not kiosk:
+        Show(given, offscreen, seconds, screenshot, events, studio_pose).run(scene)
+        return
+    if (rank_and_size() or (0, 1))[1] > 1:
+        raise CaveError("--kiosk cannot restart one node of a cluster; restart the mpirun command instead")
+    if log and not log.is_dir():
+        raise CaveError(f"with --kiosk, --log must be a folder, so that each start gets a file; {log} is not one")
+    options = given | {"seconds": seconds, "screenshot": screenshot, "events": events}
+    arguments = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    Kiosk(scene, arguments + ["--offscreen"] * offscreen + ["--studio-pose"] * studio_pose).run()

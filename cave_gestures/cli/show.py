@@ -5,9 +5,9 @@ import runpy
 import sys
 import time
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 from urllib.parse import quote
 
 import msgspec
@@ -25,6 +25,7 @@ from ..engine import launch
 from ..errors import CaveError
 from ..events import as_line
 from ..room import Room
+from .kiosk import Heartbeat
 
 log = logging.getLogger("cave_gestures")
 
@@ -43,15 +44,18 @@ class Show:
     seconds: float | None
     screenshot: Path | None
     events: Path | None
+    studio_pose: bool
+    _heartbeat: Heartbeat | None = field(default_factory=Heartbeat.of_this_process)
     _cave: Cave | None = None
-    _event_file: BinaryIO | None = None
+    _has_drawn: bool = False  # and has not failed to start
+    _event_file: IO[bytes] | None = None
     _launched: float | None = None
     _began: float | None = None
 
     def run(self, scene: Path) -> None:
         launch.overrides.update(self.settings)
         launch.observers.append(self._attach)
-        launch.hurried = self.offscreen
+        launch.hurried, launch.studio_pose = self.offscreen, self.studio_pose
         layout = Room.load(launch.setting("room", None))
         rank, ranks = rank_and_size() or (0, 1)
         node = layout.nodes[rank] if len(layout.nodes) == ranks > 1 else None  # the script may name another room
@@ -64,10 +68,13 @@ class Show:
         if self.offscreen and not configure_offscreen(size):
             log.warning("nothing here can draw, so there is no picture; install libx11-6, or libegl1 and libgl1")
             self.screenshot = None
-        sys.argv, sys.path[0] = [str(scene)], str(scene.absolute().parent)
+        if self._heartbeat:
+            load_prc_file_data("", "cursor-hidden true")
+        mode = "ab" if self._heartbeat and self._heartbeat.is_restart else "wb"
+        sys.argv, sys.path[: 0 if sys.flags.safe_path else 1] = [str(scene)], [str(scene.absolute().parent)]
         taskMgr.add(self._watch, "cave-show", sort=AFTER_DRAWING)
         with ExitStack() as cleanup, suppress(KeyboardInterrupt):
-            self._event_file = cleanup.enter_context(self.events.open("wb", buffering=0)) if self.events else None
+            self._event_file = cleanup.enter_context(self.events.open(mode, buffering=0)) if self.events else None
             cleanup.callback(self._finish)
             runpy.run_path(str(scene), run_name="__main__")
             if self._cave is None:
@@ -75,11 +82,16 @@ class Show:
 
     def _attach(self, cave: Cave) -> None:
         self._cave, self._launched, self._began = cave, cave.snapshot.time if cave.cluster.leads else None, None
+        if self.screenshot:  # a window that has closed has no picture to give
+            cave.display.on_close_request(sys.exit)
 
     def _watch(self, _: object) -> int:
+        if self._heartbeat:
+            self._heartbeat.beat()
         cave = self._cave
         now = cave.snapshot.time if cave and not cave.destroyed else time.monotonic()  # the same on every node
         if cave is not None:
+            self._has_drawn = self._began is not None or not cave.gestures.error
             if cave.cluster.leads:
                 self._log_events(cave)
             if cave.gestures.error and not cave.destroyed:
@@ -106,6 +118,6 @@ class Show:
                 self._event_file.write(msgspec.json.encode(event) + b"\n")
 
     def _finish(self) -> None:
-        if self._cave is not None and self.screenshot and self._began is not None:
+        if self._cave is not None and self.screenshot and self._has_drawn:
             self._cave.screenshot(file := _of_node(self.screenshot, self._cave.cluster.node))
             sys.stdout.write(f"saved {file}\n")  # in one piece, or the nodes' lines would mingle

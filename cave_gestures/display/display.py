@@ -1,6 +1,7 @@
 """Gives each viewport and eye its picture, and keeps them all looking from the head."""
 
 import logging
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -43,14 +44,15 @@ def window_sizes(layout: Room, view: str, node: str | None = None) -> list[tuple
 
 
 class Display:
-    """`eye_distance`, `swap_eyes`, `mono` and `test_pattern` may be set at any time, and hold from the next `show`.
+    """`eye_distance`, `swap_eyes`, `mono`, `test_pattern` and `notice` may be set, and hold from the next `show`.
 
-    `shortfalls` lists what the windows were not granted.
+    `notice` is a few words that every wall shows. `shortfalls` lists what the windows were not granted.
     """
 
     def __init__(self, base: Any, layout: Room, room: "NodePath[Any]") -> None:
         self.eye_distance, self.swap_eyes = layout.eye_distance, layout.swap_eyes
         self.mono = self.test_pattern = False
+        self.notice: str | None = None
         self.outputs: list[Any] = []
         self._base, self._layout = base, layout
         self._undo, self._undo_pictures = ExitStack(), ExitStack()
@@ -132,9 +134,10 @@ class Display:
     def _build_pictures(self) -> None:
         """Again whenever their buffers no longer fit."""
         self._stage.samples = self._tone_mapping.pipeline.msaa_samples if self._tone_mapping else None
+        self._stage.plain = [node for node in self._stage.plain if not node.is_empty()]
         needs = (
             self._stage.samples,
-            len(self._stage.plain),
+            [node.get_key() for node in self._stage.plain],
             [(output.get_x_size(), output.get_y_size()) for output in self.outputs],
         )
         if needs != self._built_for:
@@ -151,7 +154,7 @@ class Display:
         background = self._base.win.get_clear_color()
         order = 0 if self.mono else -1 if self.swap_eyes else 1
         strengths = self._guard.strengths(people)
-        dress = strengths, self.test_pattern, order, LColor(background), self._built_for
+        dress = strengths, self.test_pattern, self.notice, order, LColor(background), self._built_for
         if dress != self._dressed:
             self._dressed = dress
             self._dress(strengths, order, background)
@@ -163,11 +166,15 @@ class Display:
     def _dress(self, strengths: list[float], order: int, background: Any) -> None:
         """What seldom changes."""
         for overlay, strength in zip(self._stage.overlays.values(), strengths, strict=True):
-            overlay.show(self.test_pattern, strength)
+            overlay.show(self.test_pattern, strength, self.notice)
         for picture in self._pictures:
             picture.dress(order * picture.side, background)
         for output in self._others:
             output.set_clear_color(background)
+
+    def on_close_request(self, handler: Callable[[], object]) -> None:
+        """Calls `handler` in place of closing a window, when the user asks for that."""
+        self._windows.on_close_request(self.outputs, handler)
 
     def under_mouse(self) -> Point | None:
         """The point of a screen that the mouse is over."""
@@ -184,8 +191,8 @@ class Display:
         return next((self._layout.screens[name].at(*hit) for name, hit in hits if hit), None)
 
     def screenshot(self, file: Path) -> None:
-        if not self.outputs:
-            raise CaveError("there is no window to take a picture of")
+        if not self.outputs or not all(output.is_valid() for output in self.outputs):
+            raise CaveError("there is no window to take a picture of; it was closed, or never opened")
         self._tone_map()
         for _ in range(2):  # so that both the front and the back buffer hold this frame
             self._base.graphicsEngine.render_frame()

@@ -1,4 +1,4 @@
-"""What is drawn on a screen itself, over the scene: the test pattern, and a grid for somebody who comes too near."""
+"""What is drawn on a screen itself, over the scene: the test pattern, a notice, and a grid for whoever comes near."""
 
 import math
 from collections.abc import Sequence
@@ -6,17 +6,18 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from panda3d.core import NodePath, TransparencyAttrib
+from panda3d.core import NodePath, TextNode, TransparencyAttrib
 
 from ..frames import Person
 from ..geometry import Point, unit
 from ..room import Room
 from .layers import flat_scene, strokes
-from .pattern import draw_pattern, grid
+from .pattern import draw_pattern, grid, label
 
 GUARD_SPACING = 0.25
 GUARD_LINES = ((0.022, (0, 0.05, 0.1, 0.6)), (0.01, (0.3, 0.9, 1, 1)))  # edged, to show on a scene of any colour
 FULLY_SHOWN = 0.3  # of the guard's distance
+NOTICE_AREA, NOTICE_COLOUR = (0.1, 0.02, 0.8, 0.05), (1, 0.8, 0.25, 1)
 
 
 class Overlay:
@@ -27,6 +28,8 @@ class Overlay:
         self.root = flat_scene(f"cave-overlay-{name}")
         self.root.set_transparency(TransparencyAttrib.M_alpha)
         self._shown = (False, 0.0)
+        self._words: str | None = None
+        self._notice = self.root.attach_new_node("notice", sort=2)
         self.visible = False
 
     @cached_property
@@ -41,12 +44,18 @@ class Overlay:
             strokes(node, grid(self._layout.screens[self._name], GUARD_SPACING), width, colour)
         return node
 
-    def show(self, pattern: bool, guard: float) -> None:
+    def show(self, pattern: bool, guard: float, notice: str | None) -> None:
+        screen = self._layout.screens[self._name]
+        if (words := None if screen.lies_flat and len(self._layout.screens) > 1 else notice) != self._words:
+            self._words = words
+            self._notice.node().remove_all_children()
+            if words:
+                label(self._notice, TextNode.get_default_font(), words, screen.in_metres(NOTICE_AREA), NOTICE_COLOUR)
         if pattern != self._shown[0]:
             (self._pattern.show if pattern else self._pattern.hide)()
         if guard != self._shown[1]:
             self._guard.set_alpha_scale(guard)
-        self._shown, self.visible = (pattern, guard), pattern or guard > 0
+        self._shown, self.visible = (pattern, guard), pattern or guard > 0 or bool(words)
 
 
 class Guard:

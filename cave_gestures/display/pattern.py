@@ -51,7 +51,7 @@ def _sharp_font() -> Any:
     return font
 
 
-def _label(parent: "NodePath[Any]", font: Any, words: str, box: Area, colour: Any) -> "NodePath[Any]":
+def label(parent: "NodePath[Any]", font: Any, words: str, box: Area, colour: Any) -> "NodePath[Any]":
     """As large as fits the box, and centred in it."""
     text = TextNode("label")
     text.set_font(font)
@@ -60,15 +60,13 @@ def _label(parent: "NodePath[Any]", font: Any, words: str, box: Area, colour: An
     text.set_align(TextNode.A_center)
     left, bottom, width, height = box
     scale = min(height, width / max(text.get_width(), 1))
-    label = parent.attach_new_node("label")
+    node = parent.attach_new_node("label")
     plate = scale * (text.get_width() + 0.4)
-    card(label, (left + (width - plate) / 2, bottom + height / 2 - 0.55 * scale, plate, 1.1 * scale)).set_color(
-        BACKDROP
-    )
-    letters = label.attach_new_node(text.generate())
+    card(node, (left + (width - plate) / 2, bottom + height / 2 - 0.55 * scale, plate, 1.1 * scale)).set_color(BACKDROP)
+    letters = node.attach_new_node(text.generate())
     letters.set_scale(scale)
     letters.set_pos(left + width / 2, 0, bottom + height / 2 - 0.28 * scale)
-    return label
+    return node
 
 
 def _draw_tiles(parent: "NodePath[Any]", font: Any, name: str, layout: Room, line: float) -> None:
@@ -87,7 +85,7 @@ def _draw_tiles(parent: "NodePath[Any]", font: Any, name: str, layout: Room, lin
         for side, (eye, _) in EYE_MARKS.items():
             names = ", ".join(dict.fromkeys(owner for own, owner in owners if own * side >= 0))
             box = left + wide / 5, level, 0.6 * wide, high / 14
-            _label(parent, font, f"{eye}: {names}" if side else names, box, TILE).hide(~seen_by(side))
+            label(parent, font, f"{eye}: {names}" if side else names, box, TILE).hide(~seen_by(side))
 
 
 def draw_pattern(parent: "NodePath[Any]", name: str, layout: Room) -> None:
@@ -111,10 +109,10 @@ def draw_pattern(parent: "NodePath[Any]", name: str, layout: Room) -> None:
     strokes(parent, _joined(circle), line, WHITE)
 
     _draw_tiles(parent, font, name, layout, line)
-    _label(parent, font, name, box(0, 0.19, 0.66, 0.17), WHITE)
-    _label(parent, font, f"{width:.2f} x {height:.2f} m", box(0, 0.05, 0.6, 0.06), MAJOR)
+    label(parent, font, name, box(0, 0.19, 0.66, 0.17), WHITE)
+    label(parent, font, f"{width:.2f} x {height:.2f} m", box(0, 0.05, 0.6, 0.06), MAJOR)
     for side, (words, x) in EYE_MARKS.items():
-        mark = _label(parent, font, words, box(x, -0.08, 0.36, 0.085), WHITE)
+        mark = label(parent, font, words, box(x, -0.08, 0.36, 0.085), WHITE)
         mark.hide(~seen_by(side))
     for place, colour in enumerate(BARS):
         card(parent, box(0.05 * (place - (len(BARS) - 1) / 2), -0.23, 0.05, 0.08)).set_color(*colour, 1)

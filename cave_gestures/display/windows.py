@@ -1,12 +1,14 @@
 """Takes over ShowBase's window, opens any others, and says where they are not what was asked for."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
+from direct.showbase.DirectObject import DirectObject
 from panda3d.core import (
     ButtonThrower,
+    ConfigVariableBool,
     FrameBufferProperties,
     GraphicsPipe,
     GraphicsWindow,
@@ -20,6 +22,7 @@ from ..room import Window
 log = logging.getLogger("cave_gestures")
 
 SETTLING_SECONDS = 2.0  # for a window manager to act on a request
+CLOSE_REQUEST = "cave-close-request"
 
 
 class Windows:
@@ -39,6 +42,15 @@ class Windows:
         )
         self._undo.callback(check.remove)
         return outputs
+
+    def on_close_request(self, outputs: list[Any], handler: Callable[[], object]) -> None:
+        listener = DirectObject()
+        listener.accept(CLOSE_REQUEST, handler)
+        self._undo.callback(listener.ignore_all)
+        for output in outputs:
+            if isinstance(output, GraphicsWindow) and not output.close_request_event:
+                output.close_request_event = CLOSE_REQUEST
+                self._undo.callback(output.set_close_request_event, "")
 
     def request(self, properties: WindowProperties) -> None:
         if isinstance(window := self._base.win, GraphicsWindow):
@@ -106,6 +118,8 @@ def differences(window: Window, granted: Any) -> Iterator[str]:
 
 def _properties(window: Window) -> WindowProperties:
     properties = WindowProperties(size=window.size, undecorated=not window.border, fullscreen=window.fullscreen)
+    if ConfigVariableBool("cursor-hidden", False).value:
+        properties.cursor_hidden = True
     if window.origin:
         properties.set_origin(*window.origin)
     return properties

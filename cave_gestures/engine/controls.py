@@ -11,6 +11,7 @@ from ..errors import nearest_name
 from ..events import GRAB, Controls
 from ..library.names import fold
 from .dwell import Dwell
+from .vacancy import Vacancy
 
 log = logging.getLogger("cave_gestures")
 
@@ -19,7 +20,7 @@ class GestureControls(ABC):
     def __init__(self, names: Iterable[str]) -> None:
         self.names = tuple(names)
         self._controls, self._silenced = Controls(), False
-        self._dwell = Dwell()
+        self._dwell, self._vacancy = Dwell(), Vacancy()
 
     @property
     def active(self) -> frozenset[str]:
@@ -71,6 +72,17 @@ class GestureControls(ABC):
         if seconds is not None and not 0 < seconds < math.inf:
             raise ValueError(f"dwell must be None or more than 0 seconds, not {seconds}")
         self._dwell.seconds = seconds
+
+    @property
+    def empty_after(self) -> float:
+        """Seconds with nobody in view before `cave-room-empty` is sent."""
+        return self._vacancy.seconds
+
+    @empty_after.setter
+    def empty_after(self, seconds: float) -> None:
+        if not seconds >= 0:
+            raise ValueError(f"empty_after must be 0 or more seconds, not {seconds}")
+        self._vacancy.seconds = float(seconds)
 
     @property
     def grab_selects(self) -> bool:

@@ -11,6 +11,11 @@ Key = tuple[int | None, str, str | None]  # a person, a name and a hand
 ENDINGS: dict[Kind, Kind] = {"progress": "cancel", "hold": "release", "select": "deselect"}
 
 
+def key_of(event: GestureEvent) -> Key:
+    """What a beginning and its ending have in common."""
+    return (None, "", None) if event.kind in ("select", "deselect") else (event.person, event.name, event.hand)
+
+
 class EventGate:
     """Every progress, hold, select and operator that the scene has heard of comes to an end, once."""
 
@@ -33,7 +38,7 @@ class EventGate:
         if event.kind == "status":
             return self._status(event)
         is_button = event.kind in ("select", "deselect")
-        key = (None, "", None) if is_button else (event.person, event.name, event.hand)
+        key = key_of(event)
         if event.kind in self._open:
             return [event] if self._open[event.kind].pop(key, None) else []
         if self._shut or not (is_button or (event.start >= self._stale_before and controls.allows(event.name))):

@@ -13,6 +13,7 @@ DEFAULTS = {"room": "desktop", "source": "simulator", "library": "starter", "vie
 overrides: dict[str, str] = {}
 observers: list[Callable[[Any], None]] = []
 hurried = False  # nobody is watching, so a log is replayed as fast as it can be
+studio_pose = False  # the command asks that the L pose open the studio
 pretended: dict[str, GestureType] | None = None  # only in a test, which has no worker: gestures that count as taught
 
 

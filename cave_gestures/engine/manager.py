@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Iterable
 from concurrent.futures import Future
 from pathlib import Path
 
@@ -11,11 +12,12 @@ from panda3d.core import ConfigVariableString
 from ..errors import CaveError, LibraryError
 from ..events import Controls, GestureEvent, GestureType, NearMiss, button, status
 from ..library.folder import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder, check_type
-from ..library.location import find_library
+from ..library.location import describe_library, find_library
 from ..library.names import gesture_name
 from ..osc_out import OscSender
 from ..room import Room
 from ..worker import messages as m
+from .backlog import STALE_SECONDS, Backlog
 from .controls import GestureControls
 from .cues import Standing
 from .gate import EventGate
@@ -47,7 +49,7 @@ class GestureManager(GestureControls):
         self._events: list[GestureEvent] = []
         self._owed: list[GestureEvent] = []
         self._notices: list[m.Notice] = []
-        self._gate = EventGate()
+        self._gate, self._backlog = EventGate(), Backlog()
         self._osc: OscSender | None = None
         self.send_osc(ConfigVariableString("cave-osc-out", "").value or None)
         self._sensing = puppet or Sensing(room, source, str(self._library))
@@ -70,6 +72,11 @@ class GestureManager(GestureControls):
     @property
     def worker_pid(self) -> int | None:
         return self._sensing.main.pid
+
+    @property
+    def library_in_use(self) -> str:
+        """Its name or folder, for people to read."""
+        return describe_library(self._library) if self._library else "none"
 
     @property
     def standing(self) -> Standing:
@@ -124,7 +131,7 @@ class GestureManager(GestureControls):
         """Like `ask`, for the studio, which learns of a failure from a snapshot."""
 
         def pass_on(reply: Future[None]) -> None:
-            if error := reply.exception():
+            if (error := reply.exception()) and str(error) != m.CANCELLED:
                 self._notices.append(m.Told(str(error), problem=True))
 
         self.ask(command).add_done_callback(pass_on)
@@ -151,6 +158,8 @@ class GestureManager(GestureControls):
         for news in self._sensing.poll(now):
             self._hear(news, now)
         seen = self._sensing.seen
+        if self.started and (change := self._vacancy.see(now, bool(seen.people))):
+            self._events.append(change)
         if (pressed := self._dwell.see(now, None if self._lent or self._silenced else seen.pointer)) is not None:
             self.press("dwell", pressed)
         events = self._deliver() if self._events or self._owed else ()
@@ -200,24 +209,31 @@ class GestureManager(GestureControls):
     def _tell_controls(self) -> None:
         self.ask(m.SetControls(Controls() if self._lent else self.in_force))
 
+    def _pass_on(self, events: Iterable[GestureEvent]) -> None:
+        for event in events:
+            if event.kind in ("select", "deselect"):
+                self.press("grab", event.kind == "select")
+            else:
+                self._events.append(event)
+
     def _hear(self, news: m.Report | GestureEvent, now: float) -> None:
-        for wand, down in zip(("wand", "second wand"), self._sensing.buttons, strict=True):
-            self.press(wand, down)
+        for wand, seen in zip(("wand", "second wand"), self._sensing.wands, strict=False):
+            if not seen.button or now - seen.time <= STALE_SECONDS:
+                self.press(wand, seen.button)
         match news:
             case GestureEvent(name=name):
                 if name == "sensor-lost":
+                    self._backlog.clear()
                     self.press("grab", False)
                 self._events.append(news)
-            case m.Recognised(events, near_miss, scores):
-                for event in events:
-                    if event.kind in ("select", "deselect"):
-                        self.press("grab", event.kind == "select")
-                    else:
-                        self._events.append(event)
-                self.near_miss, self.scores = near_miss, scores
+            case m.Seen() if news is self._sensing.main.seen:  # and not the head tracker's
+                self._pass_on(self._backlog.sift((), now - news.time))
+            case m.Recognised():
+                self._pass_on(events := list(self._backlog.sift(news.events, now - news.time)))
+                self.near_miss, self.scores = news.near_miss, news.scores
                 if self._lent:  # without the grab's own select, which `press` has passed on
                     self._notices.append(replace(news, events=[each for each in events if each.kind != "select"]))
-            case m.News() if self._lent:
+            case m.News() if self._lent or isinstance(news, m.Shown):
                 self._notices.append(news)
             case m.Trained(library, names, on_request):
                 if on_request or names != self.names:

@@ -14,7 +14,7 @@ from .link import NOBODY
 class Puppet:
     """It sees what it is told to, and keeps Panda3D's time. `pretended` are gestures that count as taught."""
 
-    pid, buttons = None, (False, False)
+    pid, wands = None, ()
 
     def __init__(self, home: Point, pretended: Mapping[str, GestureType] | None = None) -> None:
         self.main, self.seen, self.pretended = self, NOBODY, dict(pretended or {})

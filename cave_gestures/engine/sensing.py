@@ -37,9 +37,9 @@ class Sensing:
         self._worn_at = 0.0
 
     @property
-    def buttons(self) -> tuple[bool, bool]:
-        """Whether a wand's button is down at the main source, and at the head's."""
-        return self.main.seen.button, self._head is not None and self._head.seen.button
+    def wands(self) -> tuple[m.Seen, ...]:
+        """What the main source last saw and what the head's did, each with its wand's button."""
+        return (self.main.seen, self._head.seen) if self._head else (self.main.seen,)
 
     def poll(self, now: float) -> Iterator[m.Report | GestureEvent]:
         for news in self._head.poll(now) if self._head else ():

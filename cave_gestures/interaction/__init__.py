@@ -3,8 +3,9 @@
 from .each_frame import EachFrame
 from .fly import Fly
 from .grab import Grab
+from .guide import Guide
 from .scale_and_turn import ScaleAndTurn
 from .select import Select
 from .teleport import Teleport
 
-__all__ = ["EachFrame", "Fly", "Grab", "ScaleAndTurn", "Select", "Teleport"]
+__all__ = ["EachFrame", "Fly", "Grab", "Guide", "ScaleAndTurn", "Select", "Teleport"]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from panda3d.core import NodePath
 
+from ..engine import launch
 from ..engine.dispatch import is_heard
 from ..engine.keyboard import STUDIO_KEY, Keyboard
 from ..engine.manager import GestureManager
@@ -23,7 +24,7 @@ INVITES_AFTER = 0.25  # of the pose's hold
 
 
 class Studio:
-    """`pose_opens` and `key_opens` may be turned off, to keep visitors out.
+    """F2 opens it unless `key_opens` is turned off.
 
     So that a show is not left muted, it closes after `idle_seconds` with nobody in view and no key or mouse.
     """
@@ -31,7 +32,8 @@ class Studio:
     def __init__(
         self, base: Any, layout: Room, room: "NodePath[Any]", manager: GestureManager, keyboard: Keyboard
     ) -> None:
-        self.pose_opens = self.key_opens = True
+        self.key_opens = True
+        self._pose_opens: bool | None = None
         self.idle_seconds = 60.0
         self._base, self._layout, self._room, self._manager, self._keyboard = base, layout, room, manager, keyboard
         self._snapshot = Snapshot(0.0, layout.eye)
@@ -40,6 +42,17 @@ class Studio:
         self._visit: Visit | None = None
         self._inviting = False
         self._used_at: float | None = None
+
+    @property
+    def pose_opens(self) -> bool:
+        """Whether the L pose opens it. Unless this is set, it does if the room, the command or `require` asks."""
+        if self._pose_opens is None:
+            return self._layout.studio_pose or launch.studio_pose or bool(self._needs)
+        return self._pose_opens
+
+    @pose_opens.setter
+    def pose_opens(self, wanted: bool) -> None:
+        self._pose_opens = bool(wanted)
 
     @property
     def is_open(self) -> bool:

@@ -21,6 +21,15 @@ def test_a_grid_fades_in_on_the_screen_that_somebody_nears(rig):
     assert not room.look(people=reaching(1.55, hidden=("right_hand",)))[1].any()
 
 
+def test_a_notice_shows_low_on_each_upright_screen(rig):
+    room = rig(*WALLS)
+    room.display.notice = "Simulated"
+    left, front, floor = room.look()
+    assert left[:40].any() and front[:40].any() and not (front[40:].any() or floor.any())
+    room.display.notice = None
+    assert not room.look()[1].any()
+
+
 def test_the_grid_can_be_switched_off(rig):
     assert not rig(WALLS[1], guard=0).look(people=reaching(1.55))[0].any()
 

@@ -54,6 +54,7 @@ def test_a_handler_that_raises_stops_nobody(base, start, until, caplog):
 
 def test_listening_for_an_unknown_gesture_names_the_nearest(base, start, until, caplog):
     cave, _ = start()
+    caplog.clear()
     for name in ("gesture-circle_cw", "gesture-wave", "cancel-order"):
         base.accept(name, print)
     until(lambda: caplog.records)

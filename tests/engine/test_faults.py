@@ -160,11 +160,9 @@ def test_no_process_is_left_behind_even_by_a_driver_that_hangs(kinect, tmp_path,
         kinect.write_text("hang")
         time.sleep(0.3)
         if ending == "SIGINT":
-            for _ in range(3):  # a press is now and then lost while Panda3D's loop spins with no window
-                os.killpg(scene.pid, signal.SIGINT)
-                with suppress(subprocess.TimeoutExpired):
-                    scene.wait(20)
-                    break
+            os.killpg(scene.pid, signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                scene.wait(60)
             scene.kill()
             assert scene.wait() != -signal.SIGKILL
         elif ending == "SIGKILL":

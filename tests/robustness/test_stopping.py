@@ -4,6 +4,7 @@ import signal
 import zlib
 from itertools import count
 
+import pytest
 from typer.testing import CliRunner
 
 from cave_gestures import Recording
@@ -11,10 +12,11 @@ from cave_gestures.cli.app import app
 from tests.synthetic import performance, recording
 
 
-def test_ctrl_c_in_the_middle_of_a_frame_leaves_a_whole_recording(tmp_path, monkeypatch, caplog):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_in_the_middle_of_a_frame_leaves_a_whole_recording(stop, tmp_path, monkeypatch, caplog):
     def interrupted(data, *running):
         if output.exists() and b"right_hand" in bytes(data) and next(frames) == 2:
-            signal.raise_signal(signal.SIGINT)
+            signal.raise_signal(stop)
         return crc32(data, *running)
 
     recording(performance("wave")).save(source := tmp_path / "wave.cgr")

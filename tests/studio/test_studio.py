@@ -44,6 +44,7 @@ def test_a_gesture_is_taught_by_arm_alone_and_still_works_after_a_restart(base, 
     visitor, heard = visit(room="three-wall", library="starter")
     handled = []
     base.accept("gesture-next", handled.append)
+    visitor.studio.pose_opens = True
     visitor.pose()
     for button in ("Teach a gesture", "next"):
         visitor.point_at(button)
