@@ -30,12 +30,11 @@ from .engine.run_log import LogReader, LogWriter
 from .engine.snapshot import Snapshot
 from .engine.stopping import stop_cleanly
 from .engine.timeline import Timeline
-from .errors import CaveError
+from .errors import CaveError, printable
 from .events import GestureEvent, Hand
 from .frames import Person
 from .geometry import Point
 from .room import Room
-from .room.wording import printable
 from .sources.choice import parts_of
 from .studio import Studio
 

@@ -1,11 +1,15 @@
 """Errors whose message is meant for the user, as it stands."""
 
+import logging
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 
 class CaveError(Exception):
     """The base of every error that bad input or a missing device causes."""
+
+    def __str__(self) -> str:
+        return printable_lines(super().__str__())
 
 
 class RoomError(CaveError, ValueError):
@@ -34,3 +38,20 @@ class SensorUnavailable(CaveError):
 
 def nearest_name(name: str, known: Iterable[str]) -> str | None:
     return next(iter(get_close_matches(name, list(known), n=1, cutoff=0)), None)
+
+
+def printable(text: str) -> str:
+    """Spells out line breaks and a terminal's control codes, which a name from a file may hold."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def _made_printable(record: logging.LogRecord) -> bool:
+    record.msg, record.args = printable_lines(record.getMessage()), None
+    return True
+
+
+logging.getLogger("cave_gestures").addFilter(_made_printable)

@@ -1,6 +1,8 @@
 """The one way in which this project compiles a function."""
 
+import logging
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,4 +17,16 @@ _FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 
 def compiled(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and release the GIL while it runs."""
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function))
+    jit = partial(numba.njit, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
+    try:
+        return cast(Function, jit(cache=True)(function))
+    except RuntimeError:  # numba has found no folder that it can write in
+        _warn_of_no_cache()
+        return cast(Function, jit(cache=False)(function))
+
+
+@cache
+def _warn_of_no_cache() -> None:
+    logging.getLogger("cave_gestures").warning(
+        "compiled code cannot be kept, so each start compiles it again; set NUMBA_CACHE_DIR to a writable folder"
+    )

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import CaveError
-from . import doctor, evaluating, examples, libraries, monitor, recordings, rooms, scenes, teaching
+from . import doctor, evaluating, examples, importing, libraries, monitor, recordings, rooms, scenes, teaching
 
 app = typer.Typer(
     help="Head-tracked CAVE rendering and teachable Kinect gestures for Panda3D.",
@@ -20,7 +20,7 @@ app.command()(scenes.run)
 app.command()(examples.example)
 app.command()(scenes.studio)
 app.command()(recordings.record)
-app.command("import")(recordings.import_)
+app.command("import")(importing.import_)
 app.command()(teaching.train)
 app.command()(teaching.replay)
 app.command()(evaluating.evaluate)

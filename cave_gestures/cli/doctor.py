@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .options import RoomName
+from .options import RoomName, say
 from .scenes import Library, Source
 
 
@@ -24,7 +24,7 @@ def doctor(
     names = setting("room", room), setting("source", source), setting("library", library)
     verdicts = []
     for finding in Examination(*names, node, offscreen, seconds, patience).findings():
-        typer.echo(finding)
+        say(finding)
         verdicts.append(finding.verdict)
-    typer.echo(f"\nfailures: {verdicts.count('failed')}, warnings: {verdicts.count('warning')}")
+    say(f"\nfailures: {verdicts.count('failed')}, warnings: {verdicts.count('warning')}")
     raise typer.Exit(int("failed" in verdicts))

@@ -7,7 +7,7 @@ import typer
 
 from ..errors import CaveError
 from ..events import GestureType
-from .options import Force, check_output, write_output
+from .options import Force, check_output, say, write_output
 
 SOURCE_HELP = (
     "A library, an .npz of paths or masks, MSRGesture3D's folder, or folders of path files or images by class."
@@ -39,7 +39,7 @@ def evaluate(
     joint: Annotated[str, typer.Option(help="Paths: the one to follow, if there are several.")] = "right_hand",
     columns: Annotated[str | None, typer.Option(help="Path files: column names, as for import.")] = None,
     units: Annotated[str | None, typer.Option(help="Path files: m, cm or mm.")] = None,
-    axes: Annotated[str, typer.Option(help="Path files: those that point right, forward and up.")] = "x,y,z",
+    axes: Annotated[str | None, typer.Option(help="Path files: those that point right, forward and up.")] = None,
     otsu: Otsu = True,
     output: Annotated[Path, typer.Option("--output", "-o", help="Write NAME.html and NAME.json.")] = Path("evaluation"),
     force: Force = False,
@@ -62,7 +62,7 @@ def evaluate(
     from ..evaluation.folders import ReadOptions
     from ..evaluation.protocols import Protocol
     from ..evaluation.reading import read_dataset
-    from ..recording.tables import TableOptions
+    from ..recording.importing.options import ImportOptions
 
     design = Design(
         Protocol(protocol, folds, divisions, takes, seed),
@@ -71,7 +71,7 @@ def evaluate(
         sweep=parse_sweep(sweep) if sweep else (),
         jobs=jobs,
     )
-    options = ReadOptions(type, layout, joint, TableOptions(columns, units, axes=axes), otsu)
+    options = ReadOptions(type, layout, joint, ImportOptions(columns, units, axes=axes), otsu)
     with terminal.progress_bar() as bar:
         data = read_dataset(source, options, lambda files: bar.track(files, description="reading"))
         bar.add_task("preparing", total=None)
@@ -82,7 +82,7 @@ def evaluate(
     terminal.show(evaluation)
     write_output(figures, msgspec.json.format(msgspec.json.encode(evaluation)) + b"\n")
     write_output(page, report.render(evaluation, data).encode())
-    typer.echo(f"wrote {page} and {figures}")
+    say(f"wrote {page} and {figures}")
 
 
 def stages(
@@ -112,4 +112,4 @@ def stages(
         raise CaveError(f"cannot draw {file}: {error}") from error
     figure.savefig(picture := io.BytesIO(), format=output.suffix[1:])
     write_output(output, picture.getvalue())
-    typer.echo(f"wrote {output}")
+    say(f"wrote {output}")

@@ -10,6 +10,7 @@ from ..errors import CaveError, nearest_name
 from .options import RoomName
 from .scenes import (
     Events,
+    ForceEvents,
     Library,
     Log,
     Offscreen,
@@ -43,6 +44,7 @@ def example(
     events: Events = None,
     log: Log = None,
     replay: Replay = None,
+    force: ForceEvents = False,
     studio_pose: StudioPose = False,
 ) -> None:
     """List the example scenes, run one, or print its path."""
@@ -74,6 +76,7 @@ def example(
         events,
         log,
         replay,
+        force,
         studio_pose or name == "demo",
     )
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from ..builtin import user_folder
-from ..errors import CaveError
+from ..errors import CaveError, printable
 
 LOG_BYTES, OLDER_LOGS, LONGEST_LINE = 2_000_000, 4, 4000
 FIRST_DELAY, LONGEST_DELAY, HEALTHY_SECONDS = 0.5, 30.0, 60.0
@@ -28,7 +28,6 @@ class Heartbeat:
     """The scene's side. A scene that draws no frame for `HUNG_SECONDS` prints where it is stuck, and is ended."""
 
     def __init__(self, file: Path) -> None:
-        self.is_restart = file.exists()
         self._file, self._due = file, 0.0
 
     @classmethod
@@ -58,7 +57,7 @@ class Kiosk:
         kept = RotatingFileHandler(self._file, maxBytes=LOG_BYTES, backupCount=OLDER_LOGS, encoding="utf-8")
         kept.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         self._log.handlers = [kept, logging.StreamHandler(sys.stdout)]
-        self._log.info("kiosk: the log is %s", self._file)
+        self._log.info("kiosk: the log is %s", printable(str(self._file)))
         for number in STOP_SIGNALS:
             signal.signal(number, self._stop)
         with tempfile.TemporaryDirectory() as folder:

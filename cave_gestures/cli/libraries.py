@@ -1,11 +1,12 @@
 """`library` and its subcommands."""
 
+import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .options import LIBRARY_HELP, Force, check_output
+from .options import LIBRARY_HELP, Force, check_output, say
 
 if TYPE_CHECKING:
     from ..library.catalogue import Entry
@@ -25,6 +26,11 @@ def _open(library: str) -> "GestureLibrary":
     return GestureLibrary.open(library)
 
 
+def _warn_of_look_alikes(library: "GestureLibrary") -> None:
+    if library.teaches:
+        library.train()
+
+
 def _takes(entry: "Entry") -> str:
     groups = {"takes": entry.takes, "damaged": entry.damaged_takes, "deleted": entry.deleted_takes}
     return (
@@ -40,13 +46,13 @@ def _what(gesture: str | None, take: int | None) -> str:
 def list_(library: Library) -> None:
     """List the gestures and their takes, and what is deleted."""
     catalogue = _open(library).catalogue()
-    typer.echo(catalogue.path + " (built in)" * catalogue.built_in + " (locked)" * catalogue.locked)
+    say(catalogue.path + " (built in)" * catalogue.built_in + " (locked)" * catalogue.locked)
     for name, entry in catalogue.gestures.items():
-        typer.echo(f"{name} ({entry.type}): {_takes(entry)}")
-    typer.echo(f"(background): {_takes(catalogue.background)}")
+        say(f"{name} ({entry.type}): {_takes(entry)}")
+    say(f"(background): {_takes(catalogue.background)}")
     for name, entry in catalogue.deleted.items():
-        typer.echo(f"{name} (deleted): {_takes(entry)}")
-    typer.echo("recognisers: " + ", ".join(f"{name} for a {type}" for type, name in catalogue.recognisers.items()))
+        say(f"{name} (deleted): {_takes(entry)}")
+    say("recognisers: " + ", ".join(f"{name} for a {type}" for type, name in catalogue.recognisers.items()))
 
 
 @app.command()
@@ -54,10 +60,10 @@ def check(library: Library, gesture: Annotated[str | None, typer.Argument(help="
     """Test each take against a model trained without it, and say what to do next."""
     opened = _open(library)
     for review in map(opened.review, opened.train().names if gesture is None else [gesture]):
-        typer.echo(f"{review.name}: {'; '.join((review.quality, *review.warnings))}. {review.advice}")
+        say(f"{review.name}: {'; '.join((review.quality, *review.warnings))}. {review.advice}")
         for take in review.takes:
             if notes := ([] if take.score is None else [f"{take.score:.2f}"]) + list(take.flags):
-                typer.echo(f"  take {take.number}: {', '.join(notes)}")
+                say(f"  take {take.number}: {', '.join(notes)}")
 
 
 @app.command()
@@ -74,38 +80,44 @@ def rename(library: Library, gesture: Gesture, new_name: str) -> None:
     from ..library.names import fold
 
     _open(library).rename(gesture, new_name)
-    typer.echo(f"renamed; scenes that listen for gesture-{fold(gesture)} must now listen for gesture-{fold(new_name)}")
+    say(f"renamed; scenes that listen for gesture-{fold(gesture)} must now listen for gesture-{fold(new_name)}")
 
 
 @app.command()
 def mirror(
     library: Library,
     gesture: Gesture,
-    new_name: Annotated[str | None, typer.Argument(help="Default: left for right, cw for ccw, or -mirrored.")] = None,
+    new_name: Annotated[
+        str | None, typer.Argument(help="Default: the opposite gesture, made if it is missing.")
+    ] = None,
     take: Take = None,
 ) -> None:
     """Add the mirror image of a gesture's takes to another gesture, or to itself."""
-    typer.echo(f"mirrored {_what(gesture, take)} into {_open(library).mirror(gesture, new_name, take)}")
+    opened = _open(library)
+    say(f"mirrored {_what(gesture, take)} into {opened.mirror(gesture, new_name, take)}")
+    _warn_of_look_alikes(opened)
 
 
 @app.command()
 def delete(library: Library, gesture: GestureOrBackground = None, take: Take = None) -> None:
     """Delete a gesture or a take. It can be restored."""
     _open(library).delete(gesture, take)
-    typer.echo(f"deleted {_what(gesture, take)}; `cave-gestures library restore` brings it back")
+    say(f"deleted {_what(gesture, take)}; `cave-gestures library restore` brings it back")
 
 
 @app.command()
 def restore(library: Library, gesture: GestureOrBackground = None, take: Take = None) -> None:
     """Bring back a deleted gesture or take."""
-    typer.echo(f"restored {_what(_open(library).restore(gesture, take), take)}")
+    opened = _open(library)
+    say(f"restored {_what(opened.restore(gesture, take), take)}")
+    _warn_of_look_alikes(opened)
 
 
 @app.command()
 def export(library: Library, file: Annotated[Path, typer.Argument(help="NAME.zip")], force: Force = False) -> None:
     """Write the library as one file."""
     check_output(file, force, [".zip"])
-    typer.echo(f"takes written to {file}: {_open(library).export(file)}")
+    say(f"takes written to {file}: {_open(library).export(file)}")
 
 
 @app.command()
@@ -116,8 +128,11 @@ def merge(library: Library, file: Annotated[Path, typer.Argument(exists=True, di
     from ..library.location import find_library
 
     if not find_library(library).exists():
-        unpack(file)  # a wrong file must not leave an empty library behind
-    typer.echo(f"new takes merged: {GestureLibrary(find_library(library)).merge(file)}")
+        with tempfile.TemporaryDirectory() as scratch:
+            unpack(file, Path(scratch))  # a wrong file must not leave an empty library behind
+    opened = GestureLibrary(find_library(library))
+    say(f"new takes merged: {opened.merge(file)}")
+    _warn_of_look_alikes(opened)
 
 
 @app.command()
@@ -130,7 +145,7 @@ def recogniser(
 ) -> None:
     """Choose what names the gestures of one type."""
     _open(library).choose_recogniser(type, name)
-    typer.echo(f"each {type} is now named by {name}")
+    say(f"each {type} is now named by {name}")
 
 
 @app.command()
@@ -138,7 +153,7 @@ def lock(library: Library) -> None:
     """Refuse all changes, from the studio or elsewhere."""
     opened = _open(library)
     opened.locked = True
-    typer.echo(f"locked {opened.path}")
+    say(f"locked {opened.path}")
 
 
 @app.command()
@@ -146,4 +161,4 @@ def unlock(library: Library) -> None:
     """Allow changes again."""
     opened = _open(library)
     opened.locked = False
-    typer.echo(f"unlocked {opened.path}")
+    say(f"unlocked {opened.path}")

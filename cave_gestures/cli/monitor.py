@@ -5,10 +5,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import typer
-
 from ..errors import CaveError
-from .options import RoomName, check_output
+from .options import RoomName, check_output, say
 from .scenes import Library, Offscreen, Screenshot, Seconds, Source
 
 if TYPE_CHECKING:
@@ -49,7 +47,7 @@ def monitor(
         _draw(base, dashboard, watch, seconds, until_finished=offscreen)
     if watch.error:
         raise watch.error
-    typer.echo(f"{watch.frame_count} frames" + ("" if watch.dropped is None else f"; {watch.dropped} malformed"))
+    say(f"{watch.frame_count} frames" + ("" if watch.dropped is None else f"; {watch.dropped} malformed"))
     if screenshot:
         _save(base, screenshot)
 
@@ -80,9 +78,9 @@ def _draw(base: Any, dashboard: "Dashboard", watch: "Watch", seconds: float | No
         while not watch.events.empty():
             if (event := watch.events.get()).kind not in ("progress", "cancel"):
                 dashboard.log.append(as_line(event))
-                typer.echo(as_line(event))
+                say(as_line(event))
         if reading and reading.problem != problem and (problem := reading.problem):
-            typer.echo(problem, err=True)
+            say(problem, err=True)
         dashboard.show(reading, watch.dropped)
         base.taskMgr.step()
         began = began or (time.monotonic() if reading else None)
@@ -100,4 +98,4 @@ def _save(base: Any, file: Path) -> None:
     base.graphicsEngine.render_frame()  # so that both the front and the back buffer hold the last frame
     if not base.win.save_screenshot(Filename.from_os_specific(str(file))):
         raise CaveError(f"cannot write the picture {file}; its name must end in .png or .jpg")
-    typer.echo(f"saved {file}")
+    say(f"saved {file}")

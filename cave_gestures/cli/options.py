@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..atomic import replacing
-from ..errors import CaveError
+from ..errors import CaveError, printable_lines
 
 ROOM_HELP = "A room file, or desktop, corner, three-wall or four-sided."
 SOURCE_HELP = (
@@ -18,6 +18,11 @@ LIBRARY_HELP = "A library's folder, or starter or symbols."
 
 RoomName = Annotated[str | None, typer.Option(help=ROOM_HELP)]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
+
+
+def say(line: object, err: bool = False) -> None:
+    """Prints a line. Names that come from files cannot send codes to the terminal."""
+    typer.echo(printable_lines(str(line)), err=err)
 
 
 def check_output(file: Path, replace: bool = True, suffixes: Sequence[str] = (), reads: Path | None = None) -> None:

@@ -1,33 +1,60 @@
-"""`record` and `import`."""
+"""`record`."""
 
 import math
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import chain, takewhile
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import RecordingError
-from .options import ROOM_HELP, SOURCE_HELP, Force, check_output
+from ..errors import RecordingError, SensorUnavailable
+from .options import ROOM_HELP, SOURCE_HELP, Force, check_output, say
 
-TABLE_SUFFIXES, IMAGE_SUFFIXES = (".csv", ".tsv", ".txt"), (".npz", ".mat")
+if TYPE_CHECKING:
+    from ..frames import Frame
+    from ..sources import Source
+
+RETRY_SECONDS = 0.1
 
 
 @contextmanager
-def _noting_ctrl_c() -> Iterator[threading.Event]:
+def _noting_ctrl_c(pressed: threading.Event) -> Iterator[None]:
     """Ctrl-C or SIGTERM in the middle of a frame would leave the compressed stream damaged."""
-    pressed = threading.Event()
     before = {number: signal.signal(number, lambda *_: pressed.set()) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
-        yield pressed
+        yield
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def _outlasting_pauses(
+    source: "Source", stop: threading.Event, is_over: Callable[[], bool]
+) -> "Generator[Frame, None, None]":
+    """Once a source has given a frame, it is opened again whenever it goes quiet."""
+    has_begun = is_paused = False
+    while True:
+        try:
+            with closing(source.frames()) as frames:
+                for frame in frames:
+                    if is_paused:
+                        say("recording again", err=True)
+                    has_begun, is_paused = True, False
+                    yield frame
+            return
+        except SensorUnavailable as error:
+            if not has_begun:
+                raise
+            if not is_paused:
+                say(f"waiting: {error}", err=True)
+            is_paused = True
+        if is_over() or stop.wait(RETRY_SECONDS):
+            return
 
 
 def record(
@@ -73,8 +100,9 @@ def record(
                 before = kept.time
                 yield kept
 
-    opened = open_source(source, layout)
-    with closing(opened.frames()) as frames:
+    opened, stop = open_source(source, layout), threading.Event()
+    with closing(_outlasting_pauses(opened, stop, lambda: time.monotonic() > ends)) as frames:
+        ends = math.inf
         # A missing sensor fails here, before the output is touched, and the tracker compiles before it is needed.
         if (opening := next(frames, None)) is None:
             raise RecordingError(f"{source} has no frames")
@@ -83,55 +111,11 @@ def record(
         recorded = wanted(frames, time.monotonic() + delay)
         if (first := next(recorded, None)) is None:
             raise RecordingError("it ended before the first frame, so nothing was written")
+        ends = math.inf if seconds is None else time.monotonic() + seconds
         try:
-            with _noting_ctrl_c() as stop, output.open("wb") as file:  # in place, so that a crash keeps what it has
-                typer.echo("recording" + ("" if seconds else "; Ctrl-C stops"), err=True)
+            with _noting_ctrl_c(stop), output.open("wb") as file:  # in place, so that a crash keeps what it has
+                say("recording" + ("" if seconds else "; Ctrl-C stops"), err=True)
                 count = storage.write(file, header, chain([first], takewhile(lambda _: not stop.is_set(), recorded)))
         except OSError as error:
             raise RecordingError(f"cannot write {output}: {error.strerror}") from error
-    typer.echo(f"wrote {count} frames to {output}")
-
-
-def import_(
-    file: Annotated[Path, typer.Argument(exists=True, help="CSV, .npz, .mat, or a folder of 16-bit PNGs.")],
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Default: the same name, as .cgr, here.")
-    ] = None,
-    fps: Annotated[
-        float | None, typer.Option(min=1, max=1000, help="The frame rate, in place of stored times.")
-    ] = None,
-    columns: Annotated[str | None, typer.Option(help="CSV: names for the columns, as in time,x,y,z.")] = None,
-    units: Annotated[str | None, typer.Option(help="CSV: m, cm or mm.")] = None,
-    time_units: Annotated[str | None, typer.Option(help="CSV: s, ms or us.")] = None,
-    axes: Annotated[str, typer.Option(help="CSV: the file's axes that point right, forward and up.")] = "x,y,z",
-    intrinsics: Annotated[
-        tuple[float, float, float, float] | None, typer.Option(metavar="FX FY CX CY", help="Depth: in pixels.")
-    ] = None,
-    mirrored: Annotated[bool | None, typer.Option(help="Depth: whether the images are like a mirror's.")] = None,
-    force: Force = False,
-) -> None:
-    """Convert paths, joints or depth images into a recording."""
-    from ..recording.storage import SUFFIX
-
-    output = output or Path(f"{file.absolute().name if file.is_dir() else file.stem}{SUFFIX}")
-    check_output(output, force, [SUFFIX])
-    try:
-        if file.is_dir() or file.suffix.lower() in IMAGE_SUFFIXES:
-            from ..recording.images import ImageOptions, read_images
-
-            recording = read_images(file, ImageOptions(intrinsics, mirrored, fps))
-        elif file.suffix.lower() in TABLE_SUFFIXES:
-            from ..recording.tables import TableOptions, read_table
-
-            recording = read_table(file, TableOptions(columns, units, time_units, fps, axes))
-        else:
-            raise RecordingError(f"its name must end in one of {', '.join(TABLE_SUFFIXES + IMAGE_SUFFIXES)}")
-        count = recording.save(output)
-    except (OSError, ValueError) as error:
-        raise RecordingError(f"cannot import {file}: {error}") from error
-    first = next(frame for frame in recording if frame.camera or frame.people)
-    if camera := first.camera:
-        content = f"depth (focal length {camera.fx:g} px, {'' if camera.mirrored else 'not '}mirrored)"
-    else:
-        content = ", ".join(name for person in first.people or () for name in person.joints)
-    typer.echo(f"wrote {count} frames of {content} to {output}")
+    say(f"wrote {count} frames to {output}")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import CaveError
-from .options import ROOM_HELP, Force, check_output, write_output
+from .options import ROOM_HELP, Force, check_output, say, write_output
 
 if TYPE_CHECKING:
     from ..room import Room
@@ -36,8 +36,8 @@ def import_(
         check_output(path, force)
     for path, data in imported.files.items():
         write_output(path, data)
-    typer.echo(f"wrote {', '.join(map(str, reversed(imported.files)))}: {_summary(imported.room)}")
-    typer.echo("\n".join(imported.report))
+    say(f"wrote {', '.join(map(str, reversed(imported.files)))}: {_summary(imported.room)}")
+    say("\n".join(imported.report))
 
 
 @app.command()
@@ -54,14 +54,14 @@ def check(
     picture = picture or Path(f"{found.file.stem}.check.png")
     check_output(picture, suffixes=[".png"])
     for finding in found.findings:
-        typer.echo(finding)
+        say(finding)
     seen = coverage(found.room) if found.room else None
     for line in seen.lines() if seen else ():
-        typer.echo(line)
+        say(line)
     write_output(picture, draw(found, seen))
     mistakes = sum(finding.level != "note" for finding in found.findings)
     verdict = f"{mistakes} to fix" if mistakes else "no mistakes found"
-    typer.echo(f"{_summary(found.room) if found.room else 'it cannot be loaded'}: {verdict}; drawn in {picture}")
+    say(f"{_summary(found.room) if found.room else 'it cannot be loaded'}: {verdict}; drawn in {picture}")
     raise typer.Exit(bool(mistakes))
 
 
@@ -95,7 +95,7 @@ def pattern(
     if screenshot:
         display.show(layout.eye, ())
         display.screenshot(screenshot)
-        typer.echo(f"saved {screenshot}")
+        say(f"saved {screenshot}")
         return
 
     def show(_: object) -> int:

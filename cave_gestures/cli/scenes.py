@@ -17,9 +17,10 @@ View = Annotated[str | None, typer.Option(help="walls, or a preview of the room:
 Offscreen = Annotated[bool, typer.Option("--offscreen", help="Open no window.")]
 Seconds = Annotated[float | None, typer.Option(min=0, help="Stop this long after the first frame from the source.")]
 Screenshot = Annotated[Path | None, typer.Option(help="Save a picture of the last frame.")]
-Events = Annotated[Path | None, typer.Option(help="Write every event to this .jsonl file.")]
+Events = Annotated[Path | None, typer.Option(help="Write every event to this new .jsonl file.")]
 Log = Annotated[Path | None, typer.Option(help="Store the run's joints and events in this new .cgr file, or folder.")]
 Replay = Annotated[Path | None, typer.Option(help="Run such a log again, frame for frame, with no sensor.")]
+ForceEvents = Annotated[bool, typer.Option("--force", help="Replace the file of --events if it exists.")]
 StudioPose = Annotated[bool, typer.Option("--studio-pose", help="Let the operator open the studio with the L pose.")]
 KioskMode = Annotated[
     bool, typer.Option("--kiosk", help="Hide the cursor, restart the scene if it crashes, and keep a bounded log.")
@@ -37,6 +38,7 @@ def demo(
     events: Events = None,
     log: Log = None,
     replay: Replay = None,
+    force: ForceEvents = False,
 ) -> None:
     """Run the demo scene. With no display, run offscreen for a few seconds and save demo.png."""
     from ..display.renderers import has_display
@@ -46,7 +48,19 @@ def demo(
     if offscreen and seconds is None and replay is None and source in (None, "simulator"):
         seconds = HEADLESS_SECONDS
     run(
-        shipped_scene("demo.py"), room, source, library, view, offscreen, seconds, screenshot, events, log, replay, True
+        shipped_scene("demo.py"),
+        room,
+        source,
+        library,
+        view,
+        offscreen,
+        seconds,
+        screenshot,
+        events,
+        log,
+        replay,
+        force,
+        True,
     )
 
 
@@ -86,6 +100,7 @@ def run(
     events: Events = None,
     log: Log = None,
     replay: Replay = None,
+    force: ForceEvents = False,
     studio_pose: StudioPose = False,
     kiosk: KioskMode = False,
 ) -> None:
@@ -96,18 +111,20 @@ def run(
 
     if scene.suffix.lower() != ".py":
         raise CaveError(f"{scene} is not a Python script; to play a recording, give it as --source")
-    for output, suffixes in ((screenshot, (".png", ".jpg")), (events, (".jsonl",))):
-        if output:
-            check_output(output, suffixes=suffixes)
+    rank, ranks = rank_and_size() or (0, 1)
+    if screenshot:
+        check_output(screenshot, suffixes=(".png", ".jpg"))
+    if events:
+        check_output(events, force or kiosk or rank > 0, (".jsonl",))
     settings = {"room": room, "source": source, "library": library, "view": view, "log": log, "replay": replay}
     given = {name: str(value) for name, value in settings.items() if value}
     if not kiosk:
         Show(given, offscreen, seconds, screenshot, events, studio_pose).run(scene)
         return
-    if (rank_and_size() or (0, 1))[1] > 1:
+    if ranks > 1:
         raise CaveError("--kiosk cannot restart one node of a cluster; restart the mpirun command instead")
     if log and not log.is_dir():
         raise CaveError(f"with --kiosk, --log must be a folder, so that each start gets a file; {log} is not one")
     options = given | {"seconds": seconds, "screenshot": screenshot, "events": events}
     arguments = [f"--{name}={value}" for name, value in options.items() if value is not None]
-    Kiosk(scene, arguments + ["--offscreen"] * offscreen + ["--studio-pose"] * studio_pose).run()
+    Kiosk(scene, [*arguments, "--force"] + ["--offscreen"] * offscreen + ["--studio-pose"] * studio_pose).run()

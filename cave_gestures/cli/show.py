@@ -22,7 +22,7 @@ from ..cluster.launcher import rank_and_size
 from ..display import window_sizes
 from ..display.renderers import configure_offscreen, has_display
 from ..engine import launch
-from ..errors import CaveError
+from ..errors import CaveError, printable
 from ..events import as_line
 from ..room import Room
 from .kiosk import Heartbeat
@@ -70,11 +70,11 @@ class Show:
             self.screenshot = None
         if self._heartbeat:
             load_prc_file_data("", "cursor-hidden true")
-        mode = "ab" if self._heartbeat and self._heartbeat.is_restart else "wb"
+        events, mode = self.events if rank == 0 else None, "ab" if self._heartbeat else "wb"
         sys.argv, sys.path[: 0 if sys.flags.safe_path else 1] = [str(scene)], [str(scene.absolute().parent)]
         taskMgr.add(self._watch, "cave-show", sort=AFTER_DRAWING)
         with ExitStack() as cleanup, suppress(KeyboardInterrupt):
-            self._event_file = cleanup.enter_context(self.events.open(mode, buffering=0)) if self.events else None
+            self._event_file = cleanup.enter_context(events.open(mode, buffering=0)) if events else None
             cleanup.callback(self._finish)
             runpy.run_path(str(scene), run_name="__main__")
             if self._cave is None:
@@ -120,4 +120,4 @@ class Show:
     def _finish(self) -> None:
         if self._cave is not None and self.screenshot and self._has_drawn:
             self._cave.screenshot(file := _of_node(self.screenshot, self._cave.cluster.node))
-            sys.stdout.write(f"saved {file}\n")  # in one piece, or the nodes' lines would mingle
+            sys.stdout.write(f"saved {printable(str(file))}\n")  # in one piece, or the nodes' lines would mingle

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import LibraryError
-from .options import LIBRARY_HELP, RoomName
+from .options import LIBRARY_HELP, RoomName, say
 
 
 def train(
@@ -30,21 +30,25 @@ def train(
     additions = [(gesture, file) for file in takes or ()] + [(None, file) for file in background or ()]
     recordings = [Recording.load(file) for _, file in additions]
     opened = GestureLibrary(find_library(library)) if additions else GestureLibrary.open(library)
+    prepared = []
     for (name, file), recording in zip(additions, recordings, strict=True):
         try:
-            if name is None:
-                opened.add_background(recording)
-                typer.echo(f"added {file} as background")
-            else:
-                typer.echo(f"added {file} to {name} (hand: {opened.add_take(name, recording, type)})")
+            prepared.append(opened.prepare(name, recording, type if name else None))
         except LibraryError as error:
-            raise LibraryError(f"{file} was not added: {error}") from error
+            raise LibraryError(f"nothing was added, because of {file}: {error}") from error
+    places = opened.store([new for new, _ in prepared]) if prepared else []
+    for (_, file), (_, hand), (name, number, is_new) in zip(additions, prepared, places, strict=True):
+        if not is_new:
+            say(f"skipped {file}: it is already take {number} of {name or 'the background'}")
+        else:
+            say(f"added {file} to {name} (hand: {hand})" if name else f"added {file} as background")
     model = opened.train() if opened.names else None
+    gestures = opened.catalogue().gestures
     for name in model.names if model else ():
-        count = len(opened.takes(name))
-        typer.echo(f"{name}: {count} take{'s' * (count != 1)}")
+        count = len(gestures[name].takes) - len(gestures[name].damaged_takes)
+        say(f"{name}: {count} take{'s' * (count != 1)}")
     if model and model.background_note:
-        typer.echo(model.background_note)
+        say(model.background_note)
 
 
 def replay(
@@ -71,7 +75,7 @@ def replay(
     model = GestureLibrary.open(library).train()
     for file, recording in zip(recordings, opened, strict=True):
         if len(recordings) > 1 and not json:
-            typer.echo(f"{file}:")
+            say(f"{file}:")
         pipeline, miss = Pipeline(model, layout), None
         pipeline.controls = Controls(push_to_gesture=push_to_gesture)
         for frame in Replay([recording], layout, real_time=False).frames():
@@ -79,9 +83,9 @@ def replay(
                 if json:
                     typer.echo(msgspec.json.encode(msgspec.structs.asdict(event) | {"file": str(file)}).decode())
                 elif event.kind not in ("progress", "cancel"):
-                    typer.echo(f"{frame.time:7.2f}  {as_line(event)}")
+                    say(f"{frame.time:7.2f}  {as_line(event)}")
             if why and miss and pipeline.near_miss and pipeline.near_miss.start > miss.end:
-                typer.echo(f"{miss.end:7.2f}  {miss}", err=json)
+                say(f"{miss.end:7.2f}  {miss}", err=json)
             miss = pipeline.near_miss
         if why and miss:
-            typer.echo(f"{miss.end:7.2f}  {miss}", err=json)
+            say(f"{miss.end:7.2f}  {miss}", err=json)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import RecordingError
 from ..geometry import Array
-from ..recording.images import read_arrays
+from ..recording.importing.arrays import read_arrays
 from .dataset import Dataset, EvaluationError, Take, check_size, seen
 
 MSR_FILES = "sub_depth_[0-9][0-9]_[0-9][0-9].mat"

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,12 +11,15 @@ from typing import TypeVar
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from recognizers.hagr_d import otsu
 
+from ..errors import printable
 from ..events import GestureType
 from ..geometry import Array
-from ..recording.tables import TableOptions, read_table
+from ..recording.importing.options import ImportOptions
+from ..recording.importing.tables import read_table
 from .dataset import Dataset, EvaluationError, Take, check_size, listing, seen
 
 TABLES, IMAGES = (".csv", ".tsv", ".txt"), (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".pgm", ".ppm")
@@ -23,6 +27,7 @@ LEVELS = ("subject", "class", "take")
 MOST_ENTRIES = 500_000
 Item = TypeVar("Item")
 Track = Callable[[Sequence[Item]], Iterable[Item]]  # shows progress
+LARGEST_SIDE = 8192  # pixels
 
 
 @dataclass(frozen=True)
@@ -32,16 +37,20 @@ class ReadOptions:
     type: GestureType | None = None
     layout: str | None = None
     joint: str = "right_hand"
-    table: TableOptions = field(default_factory=TableOptions)
+    table: ImportOptions = field(default_factory=ImportOptions)
     otsu: bool = True
 
 
 def read_image(file: Path) -> Array:
     """(height, width), or (height, width, 3) RGB."""
-    packed = np.fromfile(file, np.uint8)
     try:
-        image = cv2.imdecode(packed, cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
-    except cv2.error:
+        with warnings.catch_warnings(action="ignore"), Image.open(file) as unread:  # only its header
+            if max(unread.size) > LARGEST_SIDE:
+                raise Image.DecompressionBombError
+        image = cv2.imdecode(np.fromfile(file, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
+    except Image.DecompressionBombError as error:
+        raise EvaluationError(f"{file.name} is past the limit of {LARGEST_SIDE} pixels a side") from error
+    except (cv2.error, OSError, ValueError):
         image = None
     if image is None or image.dtype not in (np.uint8, np.uint16):
         raise EvaluationError(f"{file.name} is not a readable 8-bit or 16-bit image")
@@ -79,8 +88,8 @@ def read_folder(root: Path, options: ReadOptions, track: Track[Path]) -> Dataset
 
 
 def _text(name: Path) -> str:
-    """A file's name may hold bytes that are no text."""
-    return name.as_posix().encode(errors="backslashreplace").decode()
+    """A file's name may hold bytes that are no text, and a terminal's codes."""
+    return printable(name.as_posix())
 
 
 def _files_below(root: Path) -> list[Path]:
@@ -121,7 +130,7 @@ def _levels(takes: list[Path], layout: str | None) -> list[str]:
 
 
 def _path(file: Path, options: ReadOptions) -> Array:
-    frames = read_table(file, replace(options.table, fps=30))  # only the order of the rows matters
+    frames = read_table(file, replace(options.table, fps=30)).recording  # only the order of the rows matters
     poses = [person.joints for frame in frames for person in frame.people or ()]
     joints = sorted({name for pose in poses for name in pose})
     if len(joints) > 1 and options.joint not in joints:

@@ -1,23 +1,25 @@
-"""A library as one zip file. Nothing is ever extracted from one: its takes are read, checked and stored anew."""
+"""A library as one zip file. Its names never become paths: each take is read, checked and stored anew."""
 
-import gzip
-import io
+import shutil
 import zipfile
 import zlib
 from pathlib import Path
-from typing import IO, Annotated, NamedTuple
+from typing import IO, Annotated
 
 import msgspec
 
 from ..atomic import replacing
-from ..errors import LibraryError
+from ..errors import LibraryError, RecordingError
 from ..events import GestureType
-from .folder import VERSION, LibraryFolder, Version, check_recognisers, check_version
+from ..recording import storage
+from .folder import VERSION, LibraryFolder, NewTake, Version, check_recognisers, check_version
 from .names import gesture_name
+from .takes import Take
 
 SUFFIX, CONTENTS = ".zip", "contents.json"
 MOST_TAKES = 10_000
-LARGEST_CONTENTS, LARGEST_TAKE, LARGEST_LIBRARY = 4 * 2**20, 128 * 2**20, 512 * 2**20  # bytes, unpacked
+LARGEST_CONTENTS = 8 * 2**20  # bytes, which is room for that many takes with the longest names
+LARGEST_TAKE = LARGEST_LIBRARY = 4 * 2**30  # a take unpacked, and the takes' files together
 
 
 class _Listed(msgspec.Struct):
@@ -31,65 +33,68 @@ class _Contents(Version):
     takes: Annotated[list[_Listed], msgspec.Meta(max_length=MOST_TAKES)]
 
 
-class Packed(NamedTuple):
-    name: str | None
-    type: GestureType
-    file: str
-    recording: bytes
-
-
 def pack(folder: LibraryFolder, path: Path, damaged: set[Path]) -> int:
-    """Returns the number of takes."""
-    listed: list[_Listed] = []
+    """Returns the number of takes. It writes nothing that `unpack` would refuse."""
+    shelves = (*folder.gestures().values(), folder.background)
+    files = {file: shelf for shelf in shelves for file in shelf.takes().values() if file not in damaged}
+    listed = [
+        _Listed(shelf.name, shelf.type, file.relative_to(folder.path).as_posix()) for file, shelf in files.items()
+    ]
+    contents = msgspec.json.format(msgspec.json.encode(_Contents(VERSION, folder.settings().recognisers, listed)))
     try:
-        with replacing(path) as output, zipfile.ZipFile(output, "w") as archive:
-            for shelf in (*folder.gestures().values(), folder.background):
-                for file in (file for file in shelf.takes().values() if file not in damaged):
-                    listed.append(_Listed(shelf.name, shelf.type, file.relative_to(folder.path).as_posix()))
-                    archive.writestr(listed[-1].file, file.read_bytes())
-            if len(listed) > MOST_TAKES or output.tell() > LARGEST_LIBRARY:
-                raise LibraryError(f"{folder.path} is too large to be merged again; copy its folder instead")
-            contents = _Contents(VERSION, folder.settings().recognisers, listed)
-            archive.writestr(CONTENTS, msgspec.json.format(msgspec.json.encode(contents)))
+        _check_size(len(listed), len(contents), sum(file.stat().st_size for file in files))
+        with replacing(path) as output, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
+            for file, each in zip(files, listed, strict=True):
+                for _ in storage.records_of(file, LARGEST_TAKE):
+                    pass
+                archive.write(file, each.file)
+            archive.writestr(CONTENTS, contents)
+    except ValueError as error:
+        raise LibraryError(f"{folder.path} is too large to be merged again ({error}); copy its folder") from error
     except OSError as error:
         raise LibraryError(f"cannot write {path}: {error.strerror}") from error
     return len(listed)
 
 
-def unpack(path: Path) -> tuple[list[Packed], dict[GestureType, str]]:
-    """The takes and the choice of recognisers."""
+def _check_size(takes: int, contents: int, stored: int) -> None:
+    if takes > MOST_TAKES or contents > LARGEST_CONTENTS or stored > LARGEST_LIBRARY:
+        raise ValueError(f"it is past the limit of {MOST_TAKES} takes and {LARGEST_LIBRARY / 2**30:g} GB")
+
+
+def unpack(path: Path, scratch: Path) -> tuple[list[NewTake], dict[GestureType, str]]:
+    """The takes, each checked and in a file of the `scratch` folder, and the choice of recognisers."""
     try:
-        if path.stat().st_size > LARGEST_LIBRARY:
-            raise ValueError(f"it is past the limit of {LARGEST_LIBRARY // 2**20} MB")
+        _check_size(0, 0, path.stat().st_size - 2 * LARGEST_CONTENTS)
         with zipfile.ZipFile(path) as archive:
-            text = _member(archive, CONTENTS, LARGEST_CONTENTS)
+            _check_size(0, archive.getinfo(CONTENTS).file_size, 0)
+            with _member(archive, CONTENTS) as member:
+                text = member.read(LARGEST_CONTENTS)
             check_version(msgspec.json.decode(text, type=Version).version, path)
-            contents, room, takes = msgspec.json.decode(text, type=_Contents), LARGEST_LIBRARY, []
-            for each in contents.takes:
-                recording = _member(archive, each.file, min(room, LARGEST_TAKE))
-                with gzip.open(io.BytesIO(recording)) as inner:  # a take is compressed in its own right
-                    room -= max(len(_at_most(inner, min(room, LARGEST_TAKE), each.file)), len(recording))
-                name = None if each.name is None else gesture_name(each.name)
-                takes.append(Packed(name, each.type, each.file, recording))
+            contents = msgspec.json.decode(text, type=_Contents)
+            _check_size(0, 0, sum(archive.getinfo(each.file).file_size for each in contents.takes))
             check_recognisers(contents.recognisers)
+            takes = [_checked(archive, each, scratch / str(n)) for n, each in enumerate(contents.takes)]
             return takes, contents.recognisers
-    except LibraryError:
-        raise
     except (KeyError, zipfile.BadZipFile) as error:
         raise LibraryError(f"{path} is not a whole exported library: {error.args[0]}") from error
     except (OSError, ValueError, EOFError, RuntimeError, OverflowError, zlib.error) as error:
         raise LibraryError(f"cannot merge {path}: {error}") from error
 
 
-def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
+def _member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
     if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError(f"{name} is neither stored nor deflated")  # zipfile cannot bound the other methods
-    with archive.open(name) as member:
-        return _at_most(member, limit, name)
+    return archive.open(name)
 
 
-def _at_most(stream: IO[bytes] | gzip.GzipFile, limit: int, name: str) -> bytes:
-    if len(data := stream.read(limit + 1)) > limit:
-        take, library = LARGEST_TAKE // 2**20, LARGEST_LIBRARY // 2**20
-        raise ValueError(f"{name} unpacks past the limit: {take} MB a take, and {library} MB in all")
-    return data
+def _checked(archive: zipfile.ZipFile, listed: _Listed, file: Path) -> NewTake:
+    name = None if listed.name is None else gesture_name(listed.name)
+    with _member(archive, listed.file) as member, file.open("wb") as copy:
+        shutil.copyfileobj(member, copy)
+    try:
+        Take.read(file, listed.type if name else None, LARGEST_TAKE)
+    except LibraryError as error:
+        raise LibraryError(f"{listed.file}: {error}") from error
+    except RecordingError as error:
+        raise LibraryError(str(error).replace(str(file), listed.file)) from error
+    return NewTake(name, listed.type, file)

@@ -30,7 +30,7 @@ SLIGHTEST = 0.12  # metres travelled; hands at rest drift as far
 GOOD_SCORE, GOOD_SHARE = 0.8, 0.8
 
 
-class _Trial(NamedTuple):
+class Trial(NamedTuple):
     score: float | None
     recognised: bool
     taken_for: str | None
@@ -39,14 +39,14 @@ class _Trial(NamedTuple):
 
 def review(study: Study, name: str, ordinary: Sequence[Sequence[Frame]], progress: Callable[[float], None]) -> Review:
     """`ordinary` is movement that no gesture should resemble, besides the library's own background."""
-    takes, lessons, trials = study.gestures[name], study.lessons(), dict[int, _Trial]()
+    takes, lessons, trials = study.gestures[name], study.lessons(), dict[int, Trial]()
     peers = {other: lesson for other, lesson in lessons.items() if other != name and lesson.type == lessons[name].type}
     for fold in range(min(len(takes), MOST_FOLDS)):
         left_out = list(takes)[fold::MOST_FOLDS]
         rest = [take.shown for number, take in takes.items() if number not in left_out and take.shown]
-        model = Model.of(peers | (_without_some(lessons[name], name, rest) if rest else {}), study.recognisers)
+        model = Model.of(peers | (without_some(lessons[name], name, rest) if rest else {}), study.recognisers)
         for number in left_out:
-            trials[number] = _try(takes[number], name, model)
+            trials[number] = try_take(takes[number], name, model)
             progress(len(trials) / len(takes))
     trials, rivals = dict(sorted(trials.items())), Counter(rival for trial in trials.values() for rival in trial.rivals)
 
@@ -68,14 +68,14 @@ def _held(take: Take) -> list[Frame]:
     return [*take.frames, *still]
 
 
-def _without_some(lesson: Lesson, name: str, takes: list[Demonstration]) -> dict[str, Lesson]:
+def without_some(lesson: Lesson, name: str, takes: list[Demonstration]) -> dict[str, Lesson]:
     """Learns a gesture from fewer takes. It keeps its counter-examples, as a long background is slow to go through."""
     fresh = learn({name: takes})[name]
     counter_examples = [each for each in lesson.templates if each.cut == COUNTER]
     return {name: fresh._replace(templates=fresh.templates + counter_examples)}
 
 
-def _try(take: Take, name: str, model: Model) -> _Trial:
+def try_take(take: Take, name: str, model: Model) -> Trial:
     spotter, controls, best, sent = PersonSpotter(model, 0), Controls(), 0.0, dict[str, float]()
     kind, passing = "hold" if take.shown and take.shown.type == "posture" else "gesture", list[Candidate]()
     for frame in _held(take):
@@ -86,14 +86,12 @@ def _try(take: Take, name: str, model: Model) -> _Trial:
     own = max([best, *(confidence(each.log_odds) for each in passing if model.names[each.gesture] == name)])
     rivals = {model.names[each.gesture] for each in passing if _is_close(each, take, own)} - {name}
     if name in sent:
-        return _Trial(sent[name], True, None, rivals)
+        return Trial(sent[name], True, None, rivals)
     miss = spotter.near_miss
     tied = {miss.name, miss.rival} - {name} if miss and miss.rival else set()
     taken_for = next(iter(sent or tied), None)
     rivals |= {taken_for} if taken_for else set()
-    return (
-        _Trial(min(best, 0.5), False, taken_for, rivals) if name in model.names else _Trial(None, False, None, rivals)
-    )
+    return Trial(min(best, 0.5), False, taken_for, rivals) if name in model.names else Trial(None, False, None, rivals)
 
 
 def _is_close(rival: Candidate, take: Take, own_score: float) -> bool:
@@ -119,11 +117,11 @@ def _like_resting(lesson: Lesson, ordinary: Sequence[Sequence[Frame]]) -> bool:
     return slight or any(each.share == 1 and each.log_odds > -CLOSE_BEHIND for each in found)
 
 
-def _flags(take: Take, trial: _Trial, siblings_agree: bool) -> tuple[str, ...]:
+def _flags(take: Take, outcome: Trial, siblings_agree: bool) -> tuple[str, ...]:
     flags = [f"{hand.replace('_', ' ')} hidden" for hand in _hidden_hands(take)]
-    if trial.taken_for:
-        flags.append(f"taken for {trial.taken_for}")
-    if not trial.recognised and siblings_agree:
+    if outcome.taken_for:
+        flags.append(f"taken for {outcome.taken_for}")
+    if not outcome.recognised and siblings_agree:
         flags.append("unlike the other takes")
     return tuple(flags)
 

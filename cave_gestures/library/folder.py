@@ -4,8 +4,10 @@ It knows nothing of recognition, so the render process may read it.
 """
 
 import hashlib
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -16,6 +18,7 @@ from ..atomic import DRAFTS, replacing
 from ..errors import LibraryError, nearest_name
 from ..events import RECOGNISERS, GestureType
 from ..recording.storage import SUFFIX
+from .fingerprints import Fingerprints, fingerprint
 from .names import folder_hint, free_name, gesture_name
 
 VERSION = 1
@@ -53,14 +56,41 @@ class Shelf(NamedTuple):
         return self.type if self.name else None
 
     def takes(self, deleted: bool = False) -> dict[int, Path]:
+        """Of two files with one number, the one with the usual name."""
         files = (self.folder / DELETED if deleted else self.folder).glob(f"*{SUFFIX}")
-        return dict(sorted((int(file.stem), file) for file in files if file.stem.isdecimal()))
+        numbered = [(int(file.stem), file) for file in files if file.stem.isdecimal()]
+        return dict(sorted(numbered, key=lambda each: (each[0], each[1].name == _file_name(each[0]), each[1])))
+
+    def next_number(self) -> int:
+        """Numbers are never used twice."""
+        names = chain.from_iterable(map(os.listdir, filter(Path.is_dir, (self.folder, self.folder / DELETED))))
+        return 1 + max((int(stem) for name in names if (stem := name.removesuffix(SUFFIX)).isdecimal()), default=0)
 
     def take(self, number: int, deleted: bool = False) -> Path:
         if number not in (takes := self.takes(deleted)):
             owner, kind = repr(self.name) if self.name else "the background", "deleted take" if deleted else "take"
             raise LibraryError(f"{owner} has no {kind} {number}; it has {', '.join(map(str, takes)) or 'none'}")
         return takes[number]
+
+
+class NewTake(NamedTuple):
+    """`recording` is a whole .cgr file, or where one is."""
+
+    name: str | None
+    type: GestureType
+    recording: bytes | Path
+
+
+class Place(NamedTuple):
+    """Where a take is stored, and whether it has only just been."""
+
+    name: str | None
+    number: int
+    is_new: bool = False
+
+
+def _file_name(number: int) -> str:
+    return f"{number:04}{SUFFIX}"
 
 
 def _read(path: Path, kind: type[Stored]) -> Stored:
@@ -97,6 +127,8 @@ class LibraryFolder:
     def __init__(self, path: Path, create: bool) -> None:
         self.path = path.absolute()
         self.background = Shelf(None, "path", self.path / "background")
+        self._described: dict[tuple[str, int, int, int], tuple[bool, Shelf]] = {}
+        self._fingerprints = Fingerprints()
         if create and not (self.path / SETTINGS).exists():
             self._create()
         if not (self.path / SETTINGS).exists():
@@ -132,25 +164,43 @@ class LibraryFolder:
     def shelves(self, deleted: bool = False, problems: list[str] | None = None) -> dict[str, Shelf]:
         """Those with no takes are included. What cannot be used is added to `problems`."""
         found: dict[str, Shelf] = {}
-        problems = [] if problems is None else problems
-        for file in sorted(self.path.glob(f"gestures/*/{DESCRIPTION}")):
-            try:
-                description = _read(file, Description)
-                name = free_name(gesture_name(description.name), found)  # folders copied in by hand may clash
-            except LibraryError as error:
-                problems.append(f"left out {file.parent}: {error}")
-            else:
-                if description.deleted == deleted:
-                    found[name] = Shelf(name, description.type, file.parent)
+        described = [
+            shelf for gone, shelf in self._descriptions([] if problems is None else problems) if gone == deleted
+        ]
+        for shelf in described[:: -1 if deleted else 1]:  # of deleted namesakes, the later was made last
+            name = shelf.name or ""
+            name = free_name(name, found) if name in found else name  # folders copied in by hand may clash
+            found[name] = shelf if name == shelf.name else shelf._replace(name=name)
         return dict(sorted(found.items()))
+
+    def _descriptions(self, problems: list[str]) -> list[tuple[bool, Shelf]]:
+        """Whether each gesture is deleted, and its shelf. A description is read again only when it has changed."""
+        before, now, gestures = self._described, {}, self.path / "gestures"
+        for name in sorted(os.listdir(gestures)) if gestures.is_dir() else ():  # noqa: PTH208
+            try:
+                status = os.stat(f"{gestures}/{name}/{DESCRIPTION}")  # noqa: PTH116
+                key = name, status.st_ino, status.st_mtime_ns, status.st_size
+                now[key] = before.get(key) or _described(gestures / name)
+            except LibraryError as error:
+                problems.append(f"left out {gestures / name}: {error}")
+            except OSError:
+                if any((gestures / name).glob(f"[!.]*{SUFFIX}")):
+                    needed = f'{DESCRIPTION}, such as {{"name": "{name.partition("_")[0]}", "type": "path"}}'
+                    problems.append(f"left out {gestures / name}: its takes need a {needed}")
+        self._described = now
+        return list(now.values())
 
     def gestures(self) -> dict[str, Shelf]:
         return {name: shelf for name, shelf in self.shelves().items() if shelf.takes()}
 
-    def strays(self) -> list[Path]:
-        """Recordings that somebody put here under a name that is no take's number."""
-        files = (*self.path.glob(f"gestures/*/[!.]*{SUFFIX}"), *self.background.folder.glob(f"[!.]*{SUFFIX}"))
-        return sorted(file for file in files if not file.stem.isdecimal())
+    def strays(self) -> Iterator[str]:
+        """Says which recordings somebody put here under a name that is no take's."""
+        for shelf in (*self.shelves().values(), self.background):
+            takes = shelf.takes()
+            for file in sorted(set(shelf.folder.glob("[!.]*.[cC][gG][rR]")) - set(takes.values())):
+                twin = file.stem.isdecimal() and takes.get(int(file.stem))
+                why = f"{twin.name} has its number" if twin else f"a take's name must be a number and {SUFFIX}"
+                yield f"left out {file}: {why}; rename it to {_file_name(shelf.next_number())}"
 
     def shelf(self, name: str | None, deleted: bool = False) -> Shelf:
         if name is None:
@@ -179,33 +229,86 @@ class LibraryFolder:
         with self.changing(even_if_locked=changes.keys() == {"locked"}):
             _write(self.path / SETTINGS, replace(self.settings(), **changes))
 
-    def add(self, name: str | None, type: GestureType, recording: bytes) -> int:
-        """Stores a take, and returns its number. Numbers are never used twice."""
+    def place_of(self, take: NewTake) -> Place | None:
+        """Where the library has those frames already, in whichever gesture."""
+        return self._finder()(take, fingerprint(take.recording))
+
+    def _finder(self) -> Callable[[NewTake, bytes | None], Place | None]:
+        shelves = [(shelf.name, self._fingerprints.within(shelf.folder)) for shelf in self.shelves().values()]
+        background = [(None, self._fingerprints.within(self.background.folder))]
+        return lambda take, mark: next(
+            (Place(name, known[mark]) for name, known in (shelves if take.name else background) if mark in known), None
+        )
+
+    def add(self, takes: Sequence[NewTake], following: bool = False) -> list[Place]:
+        """Stores those that are not there yet: all of them or, after an error, none.
+
+        A take that another gesture has is refused or, if it is `following`, brings the rest of its own to that gesture.
+        """
+        marks = [fingerprint(take.recording) for take in takes]
         with self.changing():
-            shelf = self.background if name is None else self._shelf_for(name, type)
-            shelf.folder.mkdir(exist_ok=True)
-            for left_by_a_crash in shelf.folder.glob(DRAFTS):
-                left_by_a_crash.unlink()
-            number = max((*shelf.takes(), *shelf.takes(deleted=True)), default=0) + 1
-            with replacing(shelf.folder / f"{number:04}{SUFFIX}") as file:
-                file.write(recording)
-            return number
+            shelves, find = self.shelves(), self._finder()
+            places = list(map(find, takes, marks))
+            homes = {take.name: take.name for take in takes}
+            for take, place in zip(takes, places, strict=True):
+                if place and place.name and take.name and place.name != take.name:
+                    if not following:
+                        raise LibraryError(
+                            f"one of the takes is already take {place.number} of {place.name!r}, and cannot show two"
+                        )
+                    if shelves[place.name].type == take.type and not (
+                        take.name in shelves and shelves[take.name].takes()
+                    ):
+                        homes[take.name] = place.name
+            takes = [take._replace(name=homes[take.name]) for take in takes]
+            types = {take.name: take.type for take in takes if take.name}
+            for name, type, _ in takes:
+                if name and types[name] != type:
+                    raise LibraryError(f"{name!r} is given as both a {type} and a {types[name]}")
+            for name, type in types.items():
+                _check_takes_type(shelves.get(name), type)
+            return self._store(takes, marks, places, shelves)
+
+    def _store(
+        self, takes: Sequence[NewTake], marks: list[bytes | None], places: list[Place | None], shelves: dict[str, Shelf]
+    ) -> list[Place]:
+        stored, numbers = dict[tuple[bool, bytes | None], Place](), dict[str | None, int]()
+        done = []
+        with ExitStack() as undo:
+            for (name, type, recording), mark, known in zip(takes, marks, places, strict=True):
+                if not (place := known or stored.get((name is None, mark))):
+                    shelf = self.background if name is None else self._shelf_for(name, type, shelves)
+                    if name not in numbers:
+                        shelf.folder.mkdir(exist_ok=True)
+                        for left_by_a_crash in shelf.folder.glob(DRAFTS):
+                            left_by_a_crash.unlink()
+                    number = numbers[name] = numbers[name] + 1 if name in numbers else shelf.next_number()
+                    with replacing(file := shelf.folder / _file_name(number)) as output:
+                        output.write(recording if isinstance(recording, bytes) else recording.read_bytes())
+                    undo.callback(file.unlink)
+                    stored[name is None, mark], place = Place(name, number), Place(name, number, is_new=True)
+                done.append(place)
+            undo.pop_all()
+        return done
+
+    def _shelf_for(self, name: str, type: GestureType, shelves: dict[str, Shelf]) -> Shelf:
+        if (shelf := shelves.get(name)) and shelf.type == type:
+            return shelf
+        if shelf:
+            self._clear_name(name)
+        stem = f"{folder_hint(name)}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+        taken = (
+            {file.parent.name for file in self.path.glob(f"gestures/{stem}*/[!.]*")}
+            if (self.path / "gestures" / stem).exists()
+            else ()
+        )
+        (folder := self.path / "gestures" / free_name(stem, taken)).mkdir(parents=True, exist_ok=True)
+        _write(folder / DESCRIPTION, Description(name, type))
+        shelves[name] = Shelf(name, type, folder)
+        return shelves[name]
 
     def check_takes_type(self, name: str, type: GestureType) -> None:
-        if (known := self.gestures().get(name)) and known.type != type:
-            raise LibraryError(f"{name!r} is a {known.type} here, and cannot have a take of a {type}")
-
-    def _shelf_for(self, name: str, type: GestureType) -> Shelf:
-        if (shelf := self.shelves().get(name)) and shelf.type == type:
-            return shelf
-        self.check_takes_type(name, type)
-        self._clear_name(name)
-        gestures = self.path / "gestures"
-        taken = {file.parent.name for file in gestures.glob("*/[!.]*")}
-        folder = gestures / free_name(f"{folder_hint(name)}_{hashlib.sha256(name.encode()).hexdigest()[:8]}", taken)
-        folder.mkdir(parents=True, exist_ok=True)
-        _write(folder / DESCRIPTION, Description(name, type))
-        return Shelf(name, type, folder)
+        _check_takes_type(self.shelves().get(name), type)
 
     def _clear_name(self, name: str) -> None:
         """A gesture whose takes have all been deleted gives up its name."""
@@ -224,12 +327,13 @@ class LibraryFolder:
         with self.changing():
             shelf = self.shelf(name)
             if take is not None:
-                file = shelf.take(take)
-                (shelf.folder / DELETED).mkdir(exist_ok=True)
-                _move(file, shelf.folder / DELETED)
+                _move(shelf.take(take), shelf.folder / DELETED)
             elif shelf.name is None:
                 raise LibraryError("say which take of the background to delete")
             else:
+                # An earlier one of its name steps aside, so that `restore` brings back the one just deleted.
+                if earlier := (gone := self.shelves(deleted=True)).get(shelf.name):
+                    _write(earlier.folder / DESCRIPTION, Description(free_name(shelf.name, gone), earlier.type, True))
                 _write(shelf.folder / DESCRIPTION, Description(shelf.name, shelf.type, deleted=True))
 
     def restore(self, name: str | None, take: int | None) -> str | None:
@@ -237,16 +341,37 @@ class LibraryFolder:
         with self.changing():
             shelf = self.shelf(name, deleted=take is None)
             if take is not None:
-                _move(shelf.take(take, deleted=True), shelf.folder)
+                file = shelf.take(take, deleted=True)
+                if place := self.place_of(NewTake(shelf.name, shelf.type, file)):
+                    raise LibraryError(
+                        f"that take is back already, as take {place.number} of {place.name or 'the background'}"
+                    )
+                _move(file, shelf.folder)
                 return shelf.name
             if shelf.name is None:
                 raise LibraryError("say which take of the background to restore")
+            places = {file: self.place_of(NewTake(shelf.name, shelf.type, file)) for file in shelf.takes().values()}
+            if (back := {file: place for file, place in places.items() if place}) and len(back) == len(places):
+                raise LibraryError(f"its takes are back already, in {next(iter(back.values())).name!r}")
+            for file in back:
+                _move(file, shelf.folder / DELETED)
             self._clear_name(name := free_name(shelf.name, self.gestures()))
             _write(shelf.folder / DESCRIPTION, Description(name, shelf.type))
             return name
 
 
+def _described(folder: Path) -> tuple[bool, Shelf]:
+    description = _read(folder / DESCRIPTION, Description)
+    return description.deleted, Shelf(gesture_name(description.name), description.type, folder)
+
+
+def _check_takes_type(shelf: Shelf | None, type: GestureType) -> None:
+    if shelf and shelf.type != type and shelf.takes():
+        raise LibraryError(f"{shelf.name!r} is a {shelf.type} here, and cannot have a take of a {type}")
+
+
 def _move(file: Path, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
     if (folder / file.name).exists():
         raise LibraryError(f"{folder / file.name} is in the way; give it another number")
     file.rename(folder / file.name)

@@ -1,7 +1,8 @@
 """The gestures that people have taught."""
 
+import logging
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..builtin import built_in
-from ..errors import LibraryError, RecordingError
+from ..errors import LibraryError
 from ..events import RECOGNISERS, GestureType, Hand
 from ..frames import Frame
 from ..geometry import Array
@@ -19,11 +20,14 @@ from ..spotting import Demonstration, Model
 from ..spotting.trajectory import HAND_NAMES
 from . import archive, coaching, takes
 from .catalogue import Catalogue, Entry, Playback, Review
-from .folder import LibraryFolder, Shelf, check_recognisers, check_type
+from .folder import LibraryFolder, NewTake, Place, Shelf, check_recognisers, check_type
 from .location import find_library, is_built_in, own_copy
-from .names import gesture_name, mirror_name
+from .lookalikes import look_alikes, shown_by
+from .names import free_name, gesture_name, mirror_name
 from .study import Study
 from .takes import Take
+
+log = logging.getLogger("cave_gestures")
 
 Progress = Callable[[float], None]  # from 0 to 1
 
@@ -37,12 +41,14 @@ class Example(NamedTuple):
 class GestureLibrary:
     """A folder of untrimmed takes. It is created if it is missing or empty.
 
-    Takes are numbered from 1 within their gesture. Where a name may be None, that means the background.
+    Takes are numbered from 1 within their gesture, and each is stored once. Where a name may be None, that means the
+    background. `warnings` name the gestures that cannot be told apart, of those that changed before the last `train`.
     """
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self._folder = LibraryFolder(Path(folder), create=True)
-        self._study = Study()
+        self.warnings: list[str] = []
+        self._study, self._changed = Study(), set[str]()
         self._trained: object = {}, self._folder.settings().recognisers
 
     @classmethod
@@ -89,33 +95,45 @@ class GestureLibrary:
         return [Recording.load(file) for file in self.files(name)]
 
     def files(self, name: str, take: int | None = None) -> list[Path]:
+        """Without those that are left out of training."""
         shelf = self._folder.shelf(name)
-        return list(shelf.takes().values()) if take is None else [shelf.take(take)]
+        if take is not None:
+            return [shelf.take(take)]
+        usable = self._read().gestures.get(gesture_name(name), {})
+        return [file for number, file in shelf.takes().items() if number in usable]
 
     def add_take(self, name: str, take: Recording, type: str | None = None) -> Hand:
         """Stores the operator's joints and hands, and returns the hand that was found to make the gesture.
 
         `type` is "path", "sign" or "posture". It defaults to the gesture's own, and for a new gesture to "path".
         """
-        return self.store(name, take, type)[1]
+        new, hand = self.prepare(name, take, type)
+        self.store([new])
+        return hand
 
     def add_background(self, recording: Recording) -> None:
         """Stores ordinary movement, so that what merely resembles a gesture in it is no longer taken for one."""
-        self.store(None, recording)
+        self.store([self.prepare(None, recording)[0]])
 
-    def store(self, name: str | None, recording: Recording, type: str | None = None) -> tuple[int, Hand]:
-        """`add_take` or `add_background`, giving the new take's number too."""
+    def prepare(self, name: str | None, recording: Recording, type: str | None = None) -> tuple[NewTake, Hand]:
+        """The first half of `add_take` or `add_background`, which changes nothing."""
         name = None if name is None else gesture_name(name)
         checked = self.type_of(name, type)
         header, frames = takes.tracked(recording, background=name is None)
         shown = Take.of(frames, checked if name else None).shown
-        number = self._own_folder().add(name, checked, takes.encoded(header, frames))
-        return number, HAND_NAMES[shown.channel] if shown else "both"
+        return NewTake(name, checked, takes.encoded(header, frames)), HAND_NAMES[shown.channel] if shown else "both"
+
+    def store(self, new: Sequence[NewTake], following: bool = False) -> list[Place]:
+        """Adds all of them or none, as `LibraryFolder.add` does."""
+        places = self._own_folder().add(new, following)
+        self._changed |= {place.name for place in places if place.name and place.is_new}
+        return places
 
     def type_of(self, name: str | None, wanted: str | None = None) -> GestureType:
         """The type that a new take would have."""
         if wanted is None:
-            return shelf.type if name and (shelf := self._folder.gestures().get(gesture_name(name))) else "path"
+            shelf = self._folder.shelves().get(gesture_name(name)) if name else None
+            return shelf.type if shelf and shelf.type != "path" and shelf.takes() else "path"
         if name:
             self._folder.check_takes_type(gesture_name(name), check_type(wanted))
         return check_type(wanted)
@@ -140,38 +158,40 @@ class GestureLibrary:
     def restore(self, name: str | None, take: int | None = None) -> str | None:
         """Returns the name, which is a new one if its own has been taken since."""
         self._folder.shelf(name, deleted=take is None)
-        return self._own_folder().restore(name, take)
+        if restored := self._own_folder().restore(name, take):
+            self._changed.add(restored)
+        return restored
 
     def mirror(self, name: str, new_name: str | None = None, take: int | None = None) -> str:
-        """Adds the mirror image of a gesture's takes, or of one, to `new_name`, which it returns."""
-        shelf = self._folder.shelf(name)
-        new_name = mirror_name(gesture_name(name), self.names) if new_name is None else gesture_name(new_name)
+        """Adds the mirror image of a gesture's takes, or of one, to `new_name`, which it returns.
+
+        By default that is the gesture which they already show, if there is one, or else the opposite name.
+        """
+        shelf, files = self._folder.shelf(name), self._folder.shelf(name).takes()
         chosen = self._takes_of(name) if take is None else {take: self._take(name, take)}
-        images = [
-            takes.encoded(storage.read_header(shelf.take(number)), map(takes.mirrored, each.frames))
-            for number, each in chosen.items()
+        images = {number: list(map(takes.mirrored, each.frames)) for number, each in chosen.items()}
+        target = mirror_name(gesture_name(name)) if new_name is None else gesture_name(new_name)
+        if new_name is None and not (target in self.names and self.type_of(target) == shelf.type):
+            shown = shown_by(self._study, [Take.of(frames, shelf.type) for frames in images.values()])
+            target = shown or free_name(target, self.names)
+        new = [
+            NewTake(target, shelf.type, takes.encoded(storage.read_header(files[n]), frames))
+            for n, frames in images.items()
         ]
-        self._add_missing([(new_name, shelf.type, image) for image in images])
-        return new_name
+        return self.store(new, following=new_name is None)[0].name or target
 
     def export(self, file: str | PathLike[str]) -> int:
         """Writes one zip file, without what is deleted or damaged, and returns the number of takes in it."""
         return archive.pack(self._folder, Path(file), self._read().damaged)
 
     def merge(self, file: str | PathLike[str]) -> int:
-        """Adds the takes of an exported library that this one lacks, and returns how many. One bad take stops all."""
-        packed, recognisers = archive.unpack(Path(file))
+        """Adds the takes of an exported library that this one lacks, and returns how many. One bad take stops all.
+
+        A gesture that has since been renamed here is known by its takes.
+        """
         with tempfile.TemporaryDirectory() as scratch:
-            trial = Path(scratch) / "take"
-            for each in packed:
-                trial.write_bytes(each.recording)
-                try:
-                    Take.read(trial, each.type if each.name else None)
-                except LibraryError as error:
-                    raise LibraryError(f"cannot merge {file}: {each.file}: {error}") from error
-                except RecordingError as error:
-                    raise LibraryError(f"cannot merge {file}: {str(error).replace(str(trial), each.file)}") from error
-        added = self._add_missing([(each.name, each.type, each.recording) for each in packed])
+            new, recognisers = archive.unpack(Path(file), Path(scratch))
+            added = sum(place.is_new for place in self.store(new, following=True))
         self._folder.configure(recognisers=recognisers | self._folder.settings().recognisers)
         return added
 
@@ -181,7 +201,15 @@ class GestureLibrary:
         if not study.gestures:
             raise LibraryError(f"{self.path} holds no gestures yet; add a take first")
         self._trained = study.version
-        return Model.of(study.lessons(lambda share: progress((1 + share) / 2)), study.recognisers)
+        model = Model.of(study.lessons(lambda share: progress((1 + share) / 2)), study.recognisers)
+        changed, self._changed = sorted(self._changed), set()
+        self.warnings = [
+            f"{name!r} and {rival!r} cannot be told apart, so neither will work well; delete one, or make them differ"
+            for name, rival in (look_alikes(study, changed) if changed else ())
+        ]
+        for warning in self.warnings:
+            log.warning("%s", warning)
+        return model
 
     def review(self, name: str, progress: Progress = lambda _: None) -> Review:
         """How well a gesture is taught, and what to do next."""
@@ -249,23 +277,6 @@ class GestureLibrary:
         if is_built_in(self.path):
             self._folder = LibraryFolder(own_copy(self.path), create=False)
         return self._folder
-
-    def _add_missing(self, recordings: list[tuple[str | None, GestureType, bytes]]) -> int:
-        """Doing it twice adds nothing, so that after a crash it can simply be done again."""
-        folder = self._own_folder()
-        with folder.changing():
-            types = {name: type for name, type, _ in recordings if name}
-            for name, type, _ in recordings:
-                if name and types[name] != type:
-                    raise LibraryError(f"{name!r} is given as both a {type} and a {types[name]}")
-            for name, type in types.items():
-                folder.check_takes_type(name, type)
-            shelves = (*folder.gestures().values(), folder.background)
-            present = {(shelf.name, file.read_bytes()) for shelf in shelves for file in shelf.takes().values()}
-            missing = [each for each in dict.fromkeys(recordings) if (each[0], each[2]) not in present]
-            for each in missing:
-                folder.add(*each)
-        return len(missing)
 
 
 @cache

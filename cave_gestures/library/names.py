@@ -7,8 +7,9 @@ from itertools import chain, count
 
 from ..errors import LibraryError
 
-LONGEST_NAME = 64
-_OPPOSITES = {"left": "right", "right": "left", "cw": "ccw", "ccw": "cw"}
+LONGEST_NAME, MIRRORED = 64, "-mirrored"
+_OPPOSITES = {"left": "right", "right": "left", "cw": "ccw", "ccw": "cw", "clockwise": "anticlockwise"}
+_OPPOSITES |= dict.fromkeys(("anticlockwise", "counterclockwise"), "clockwise")
 
 
 def fold(name: str) -> str:
@@ -28,9 +29,11 @@ def free_name(name: str, taken: Container[str]) -> str:
     return next(each for each in chain([name], numbered) if each not in taken)
 
 
-def mirror_name(name: str, taken: Container[str]) -> str:
-    opposite = re.sub(rf"\b({'|'.join(_OPPOSITES)})\b", lambda word: _OPPOSITES[word[0]], name)
-    return free_name((opposite if opposite != name else f"{name}-mirrored")[:LONGEST_NAME], taken)
+def mirror_name(name: str) -> str:
+    opposite = re.sub(rf"(?<![^\W_])({'|'.join(_OPPOSITES)})(?![^\W_])", lambda word: _OPPOSITES[word[0]], name)
+    if opposite != name or name.endswith(MIRRORED):
+        return (opposite if opposite != name else name.removesuffix(MIRRORED))[:LONGEST_NAME]
+    return name[: LONGEST_NAME - len(MIRRORED)] + MIRRORED
 
 
 def folder_hint(name: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import LibraryError, RecordingError
 from ..events import GestureType
 from ..spotting import Lesson, learn
+from .fingerprints import fingerprint
 from .folder import LibraryFolder, Shelf
 from .takes import Take
 
@@ -34,6 +35,7 @@ class Study:
         self.recognisers: dict[GestureType, str] = {}
         self.problems: list[str] = []
         self._read: dict[Stamp, Take | str] = {}
+        self._marks: dict[Stamp, bytes | None] = {}
         self._sources: dict[str, tuple[Stamp, ...]] = {}
         self._lessons: dict[tuple[Stamp, ...], Lesson] = {}
 
@@ -47,7 +49,7 @@ class Study:
         return self._sources, self.recognisers
 
     def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> "Study":
-        problems = [f"left out {file}: a take's name must be a number" for file in folder.strays()]
+        problems = list(folder.strays())
         self.recognisers = folder.settings().recognisers
         self.shelves = folder.shelves(problems=problems)
         shelves = (*self.shelves.values(), folder.background)
@@ -58,6 +60,16 @@ class Study:
             self._read[stamp] = before.get(stamp) or _take_or_problem(stamp[0], type)
             progress(done / len(wanted))
 
+        # An earlier release, or a copy by hand, may have stored a take twice. The older one counts.
+        self._marks = {stamp: self._marks.get(stamp) or fingerprint(stamp[0]) for stamp, type in wanted if type}
+        firsts: dict[bytes | None, Stamp] = {}
+        owners = {stamp: (own, n) for own in stamps.values() for n, stamp in own.items()}
+        for stamp in sorted(self._marks, key=lambda stamp: (stamp[1], stamp[0])):
+            if isinstance(self._read[stamp], Take) and (first := firsts.setdefault(self._marks[stamp], stamp)) != stamp:
+                problems.append(f"left out {stamp[0]}: it is the same take as {first[0]}")
+                own, number = owners[stamp]
+                del own[number]
+
         def usable(own: Mapping[int, Stamp]) -> dict[int, Take]:
             return {n: take for n, stamp in own.items() if isinstance(take := self._read[stamp], Take)}
 
@@ -65,7 +77,7 @@ class Study:
         self.background = usable(stamps[None])
         self._sources = {name: (*stamps[name].values(), *stamps[None].values()) for name in self.gestures}
         problems += [problem for problem in self._read.values() if isinstance(problem, str)]
-        for problem in (problem for problem in problems if problem not in self.problems):
+        for problem in sorted(set(problems) - set(self.problems)):
             log.warning("%s", problem)
         self.problems = problems
         return self

@@ -1,6 +1,7 @@
 """One take: made from a recording, read back, mirrored, and cut down to its gesture."""
 
 import io
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -34,10 +35,12 @@ class Take(NamedTuple):
         return cls(frames, demonstrated(frames, type) if type else None)
 
     @classmethod
-    def read(cls, file: Path, type: GestureType | None) -> "Take":
+    def read(cls, file: Path, type: GestureType | None, most_bytes: float = math.inf) -> "Take":
         """The file may have come from elsewhere, and must be what `tracked` would have made."""
         storage.read_header(file)
-        return cls.of(_within_limits(storage.read_frames(file, whole=True), background=type is None), type)
+        return cls.of(
+            _within_limits(storage.read_frames(file, whole=True, most_bytes=most_bytes), background=type is None), type
+        )
 
 
 def _within_limits(frames: Iterable[Frame], background: bool) -> list[Frame]:

@@ -2,6 +2,7 @@
 
 import gzip
 import logging
+import math
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -20,6 +21,7 @@ log = logging.getLogger("cave_gestures")
 SUFFIX = ".cgr"
 KIND, VERSION = "cave-gestures recording", 1
 LARGEST_RECORD = 32 * 2**20  # the largest depth image, and then some
+LFS_POINTER = b"version https://git-lfs"
 UNREADABLE = (OSError, EOFError, zlib.error, ValueError, RecursionError)  # what damaged records raise
 
 
@@ -66,11 +68,13 @@ def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
     return count
 
 
-def records_of(path: Path) -> Iterator[bytes]:
+def records_of(path: Path, most_bytes: float = math.inf) -> Iterator[bytes]:
     with gzip.open(path) as stream:
         while prefix := stream.read(4):
             if (size := int.from_bytes(prefix, "little")) > LARGEST_RECORD:
                 raise ValueError(f"a record claims {size} bytes, and the limit is {LARGEST_RECORD}")
+            if stream.tell() + size > most_bytes:
+                raise RecordingError(f"it unpacks past the limit of {most_bytes / 2**30:g} GB")
             yield stream.read(size)
 
 
@@ -86,10 +90,21 @@ def read_header(path: Path) -> Header:
     except UNREADABLE as error:
         if isinstance(error, OSError) and error.strerror:
             raise RecordingError(f"cannot read {path}: {error.strerror}") from error
-        raise RecordingError(f"{path} is not a recording; `cave-gestures import` converts other formats") from error
+        raise RecordingError(f"{path} {_what_else(path)}") from error
     if header is None:
         raise RecordingError(f"{path} has format version {found.version}; upgrade cave-gestures to open it")
     return header
+
+
+def _what_else(path: Path) -> str:
+    with path.open("rb") as file:
+        if (start := file.read(len(LFS_POINTER))) == LFS_POINTER:
+            return "is a Git LFS pointer and not the recording itself; `git lfs pull` fetches that"
+    return (
+        "is not a recording; `cave-gestures import` converts other formats"
+        if start
+        else "is empty, and so not a recording"
+    )
 
 
 def _frame(record: _Record) -> Frame:
@@ -101,11 +116,11 @@ def _frame(record: _Record) -> Frame:
     return Frame(record.time, depth, record.camera, record.people, record.button)
 
 
-def read_frames(path: Path, whole: bool) -> Iterator[Frame]:
+def read_frames(path: Path, whole: bool, most_bytes: float = math.inf) -> Iterator[Frame]:
     """A file that was cut short is read up to the cut, unless it must be `whole`."""
     decoder, count = msgspec.msgpack.Decoder(_Record), 0
     try:
-        for frame in checked(map(_frame, map(decoder.decode, islice(records_of(path), 1, None)))):
+        for frame in checked(map(_frame, map(decoder.decode, islice(records_of(path, most_bytes), 1, None)))):
             yield frame
             count += 1
     except RecordingError as error:

@@ -12,12 +12,12 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Polygon, Rectangle
 
+from ..errors import printable
 from ..geometry import Array, rotation
 from .check_screens import Corners
 from .checking import Survey
 from .coverage import FARTHEST, HALF_VIEW, NEAREST, Coverage, first_screens
 from .description import Room
-from .wording import printable
 
 COLOURS = {"error": "#d1342c", "warning": "#d98a00", "note": "#5b6470"}
 SOUND, EYE, SENSOR, TILE = "#2f6fb5", "#1b1d21", "#1d9459", "#7a4fc0"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .wording import printable
+from ..errors import printable
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ import numpy as np
 from panda3d.core import QuatD
 
 from ..geometry import Array, Point, as_point, named_axes
-from ..recording.tables import METRES
 from ..room.screen import LARGEST_ROOM
 
 Quaternion = Sequence[float]  # w, x, y, z
+
+METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 
 
 class Space:

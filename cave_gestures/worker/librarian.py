@@ -98,12 +98,16 @@ class Librarian:
                 if (restored := library.restore(name, take)) != name:
                     self._report(m.Told(f"Restored as {restored}, because the name is in use."))
             case m.Mirror(name, new_name, take):
-                library.mirror(name, new_name, take)
+                joined = library.mirror(name, new_name, take)
+                if take is None:
+                    self._report(m.Told(f"The mirror images are in {joined}."))
             case m.ChooseRecogniser(type, name):
                 library.choose_recogniser(type, name)
             case m.Merge(file):
                 self._report(m.Told(f"New takes merged from {file}: {library.merge(exchange_folder() / file)}."))
         self._refresh()
+        for warning in library.warnings[:1]:
+            self._report(m.Told(f"{warning}.", problem=True))
 
     def _record(self, order: m.RecordTake, number: int) -> None:
         self._library.check_unlocked()
@@ -132,14 +136,14 @@ class Librarian:
             raise LibraryError("no take is waiting to be saved")
         order, recording = self._unsaved
         try:
-            number, _ = self._library.store(order.name, recording, order.type)
+            (place,) = self._library.store([self._library.prepare(order.name, recording, order.type)[0]])
         except LibraryError as error:
             if isinstance(error.__cause__, OSError):
                 self._report(m.Unsaved())
             raise
         self._unsaved = None
         self._list()
-        self._report(m.Stored(order.name, number))
+        self._report(m.Stored(order.name, place.number))
         self._train()
         if order.name is None and (model := self._pipeline.model) and model.background_note:
             self._report(m.Told(model.background_note))

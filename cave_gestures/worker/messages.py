@@ -132,7 +132,7 @@ class Restore(Edit, frozen=True):
 
 class Mirror(Edit, frozen=True):
     name: str
-    new_name: str
+    new_name: str | None
     take: int | None = None
 
 

@@ -7,7 +7,7 @@ from cave_gestures.builtin import built_in
 from cave_gestures.evaluation.dataset import EvaluationError
 from cave_gestures.evaluation.folders import ReadOptions
 from cave_gestures.evaluation.reading import read_dataset
-from cave_gestures.recording.tables import TableOptions
+from cave_gestures.recording.importing.options import ImportOptions
 from tests.recognizers.samples import hand, postures
 
 
@@ -78,7 +78,7 @@ def test_folders_of_path_files(tmp_path):
         put(tmp_path / person / "._up.csv", "left by a Mac")
     with pytest.raises(EvaluationError, match=r"across\.CSV: .*--units mm"):
         read_dataset(tmp_path)
-    data = read_dataset(tmp_path, ReadOptions(layout="subject/class", table=TableOptions(units="mm", axes="x,-z,y")))
+    data = read_dataset(tmp_path, ReadOptions(layout="subject/class", table=ImportOptions(units="mm", axes="x,-z,y")))
     assert (data.classes, data.subjects.tolist()) == (["across", "up"], ["ann", "ann", "bo", "bo"])
     assert data.takes[0].sample[:, 0] == pytest.approx([0, 0.2505])
     assert data.takes[1].sample[-1] == pytest.approx([0, -0.005, 0.2])

@@ -41,8 +41,8 @@ def test_it_finds_the_hands_that_make_the_gesture(library, name, hand):
 
 
 def test_any_printable_name_is_safe(library, tmp_path):
-    for name in ("../../x", "CON", " Wave", "wave", "círculo", "ci\u0301rculo", "a/b", "手"):
-        library.add_take(name, TAKE)
+    for n, name in enumerate(("../../x", "CON", " Wave", "wave", "círculo", "ci\u0301rculo", "a/b", "手")):
+        library.add_take(name, recording(performance("triangle", place=(n / 10, 0))))
     assert set(GestureLibrary(library.path).names) == {"../../x", "con", "wave", "círculo", "a/b", "手"}
     assert len(library.takes("WAVE")) == len(library.takes("círculo")) == 2
     assert [path.name for path in tmp_path.iterdir()] == ["library"]

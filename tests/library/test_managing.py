@@ -1,3 +1,4 @@
+import gzip
 import tempfile
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from cave_gestures import GestureLibrary
 from cave_gestures.errors import LibraryError
-from cave_gestures.library.folder import LibraryFolder
+from cave_gestures.library.folder import LibraryFolder, NewTake
 from cave_gestures.library.names import mirror_name
 from cave_gestures.sources.simulator.gestures import Style
 from tests.synthetic import gestures, performance, recording
@@ -32,15 +33,16 @@ def test_a_mirrored_gesture_goes_the_other_way(library):
     assert library.mirror("swipe-left") == "swipe-right"
     assert gestures(library.train(), performance("swipe-right", "left")) == [("swipe-right", "left")]
     assert gestures(library.train(), performance("swipe-left")) == [("swipe-left", "right")]
-    assert [mirror_name(name, ["a-mirrored"]) for name in ("circle-ccw", "bright", "a")] == [
+    assert [mirror_name(name) for name in ("circle-ccw", "bright", "a-mirrored", "go_left")] == [
         "circle-cw",
         "bright-mirrored",
-        "a-mirrored-2",
+        "a",
+        "go_right",
     ]
 
 
 def test_a_deleted_gesture_comes_back_as_it_was_even_if_its_name_has_been_taken(library):
-    for take in (SWIPE, SWIPE, ZED):
+    for take in (SWIPE, recording(performance("swipe-left", "left")), ZED):
         library.add_take("go", take)
     library.delete("go", 3)
     library.delete("go")
@@ -69,7 +71,7 @@ def test_no_run_of_changes_puts_a_take_out_of_reach(changes):
         for change, name, other, take in changes:
             try:
                 if change == "add":
-                    folder.add(name, "path", content := str(len(added)).encode())
+                    folder.add([NewTake(name, "path", content := gzip.compress(bytes(4) + bytes([len(added)])))])
                     added.append(content)
                 else:
                     getattr(folder, change)(name, other if change == "rename" else take)
@@ -88,7 +90,7 @@ def test_no_run_of_changes_puts_a_take_out_of_reach(changes):
 
 def test_an_export_merges_into_another_library_once(library, tmp_path):
     library.add_take("círculo", ZED)
-    library.add_take("gone", ZED)
+    library.add_take("gone", recording(performance("triangle")))
     library.add_take("swipe", SWIPE)
     library.add_background(recording(performance("wave")))
     library.delete("gone")

@@ -1,5 +1,6 @@
 """Nothing that was taught is ever lost."""
 
+import ctypes
 import errno
 import gzip
 import json
@@ -17,12 +18,15 @@ import pytest
 
 from cave_gestures import Frame, GestureLibrary, Recording
 from cave_gestures.errors import LibraryError
+from cave_gestures.frames import Crop, Person
 from cave_gestures.library import archive
+from cave_gestures.library.takes import encoded
 from cave_gestures.recording import Header
 from tests.synthetic import gestures, performance, recording
 
 TRIANGLE, WAVE = recording(performance("triangle")), recording(performance("wave"))
-NOBODY = 65534
+HEAVY = Person(1, {"head": (0, 0, 1)}, crops={"right_hand": Crop(256, bytes(2**17))})
+FRESH = [recording(performance("triangle", place=(n / 10, 0))) for n in range(1, 17)]
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
@@ -67,7 +71,21 @@ def die_at_line(number):
         changing = changing or frame.f_code.co_name == "changing"
         if not frame.f_code.co_filename.endswith(("library/folder.py", "atomic.py")):
             return None
-        reads = frame.f_code.co_name.startswith(("<", "_read", "shelves", "takes", "settings", "check_", "gestures"))
+        reads = frame.f_code.co_name.startswith(
+            (
+                "<",
+                "_read",
+                "_descri",
+                "_finder",
+                "shelves",
+                "takes",
+                "next_",
+                "settings",
+                "check_",
+                "_check",
+                "gestures",
+            )
+        )
         if changing and event == "line" and not reads and next(lines) == number:
             os.kill(os.getpid(), signal.SIGKILL)
         return trace
@@ -76,8 +94,8 @@ def die_at_line(number):
 
 
 CHANGES = {
-    "a new gesture": lambda library: library.add_take("other", WAVE),
-    "another take": lambda library: library.add_take("tri", TRIANGLE),
+    "a new gesture": lambda library: library.add_take("other", FRESH[0]),
+    "another take": lambda library: library.add_take("tri", FRESH[0]),
     "renaming": lambda library: library.rename("tri", "roof"),
     "deleting a take": lambda library: library.delete("tri", 1),
     "deleting a gesture": lambda library: library.delete("tri"),
@@ -109,12 +127,12 @@ def test_a_disk_that_fills_in_mid_write_changes_nothing(taught, room_left):
         resource.setrlimit(resource.RLIMIT_FSIZE, (room_left, room_left))
         for name in ("tri", "new"):
             with pytest.raises(LibraryError, match=os.strerror(errno.EFBIG)):
-                taught.add_take(name, WAVE)
+                taught.add_take(name, FRESH[0])
 
     before = contents(taught.path)
     assert exit_code(in_child(fill)) == 0
     assert contents(taught.path) == before and not list(taught.path.rglob("*.draft"))
-    taught.add_take("new", WAVE)
+    taught.add_take("new", FRESH[0])
     assert taught.train().names == ("new", "tri", "wave")
 
 
@@ -132,8 +150,8 @@ def test_a_disk_that_is_found_full_on_flushing_changes_nothing(taught, monkeypat
 
 def test_a_read_only_folder_trains_and_refuses_changes(taught):
     def visit():
-        if os.geteuid() == 0:  # root may write anywhere
-            os.setuid(NOBODY)
+        if os.geteuid() == 0:  # root may write anywhere until it gives up its capabilities
+            assert ctypes.CDLL(None).capset((ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()) == 0
         library = GestureLibrary(path)
         assert library.train().names == ("tri", "wave")
         for change in CHANGES.values():
@@ -150,13 +168,13 @@ def test_a_read_only_folder_trains_and_refuses_changes(taught):
 
 
 def test_processes_that_write_at_once_lose_nothing(tmp_path, taught):
-    def teach():
+    def teach(own):
         library = GestureLibrary(tmp_path / "shared")
-        for name in ("tri", "tri", "tri", "wave"):
-            library.add_take(name, TRIANGLE)
+        for name, take in (*zip(("tri", "tri", "tri", "wave"), own, strict=True), ("wave", WAVE)):
+            library.add_take(name, take)
 
-    assert [exit_code(pid) for pid in [in_child(teach) for _ in range(4)]] == [0] * 4
-    assert {name: len(takes) for name, takes in contents(tmp_path / "shared").items()} == {"tri": 12, "wave": 4}
+    assert [exit_code(pid) for pid in [in_child(lambda n=n: teach(FRESH[n::4])) for n in range(4)]] == [0] * 4
+    assert {name: len(takes) for name, takes in contents(tmp_path / "shared").items()} == {"tri": 12, "wave": 5}
 
 
 @pytest.mark.parametrize(
@@ -202,8 +220,9 @@ def zipped(path, takes, files, version=1):
 
 
 def test_a_merged_file_cannot_write_outside_the_library(taught, tmp_path):
-    take, names = taught.files("tri")[0].read_bytes(), ["../../escaped.cgr", str(tmp_path / "absolute.cgr")]
-    file = zipped(tmp_path / "in.zip", [(name[-20:], name) for name in names], dict.fromkeys([*names, "../x"], take))
+    names = ["../../escaped.cgr", str(tmp_path / "absolute.cgr")]
+    files = {name: encoded(Header(), take) for name, take in zip([*names, "../x"], FRESH, strict=False)}
+    file = zipped(tmp_path / "in.zip", [(name[-20:], name) for name in names], files)
     assert taught.merge(file) == 2
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.zip", "library"]
     assert "../../escaped.cgr" in taught.train().names
@@ -215,8 +234,8 @@ def test_a_bad_file_is_refused_before_anything_is_merged(taught, tmp_path, monke
     good, before = taught.files("tri")[0].read_bytes(), every_byte(taught.path)
     Recording(lambda: [*TRIANGLE, Frame(1e6, people=())]).save(tmp_path / "long.cgr")
     bad = {
-        "unpacks past the limit": bytes(2**21),
-        "bad unpacks past": gzip.compress(bytes(2**24)),
+        "it is past the limit": bytes(2**21),
+        "bad: it unpacks past": encoded(Header(), (Frame(n / 30, people=(HEAVY,)) for n in range(30))),
         "cannot merge": good[:-100],
         "bad is not a recording": gzip.compress(b"text"),
         "limit of 60 seconds": (tmp_path / "long.cgr").read_bytes(),

@@ -21,11 +21,14 @@ from cave_gestures.engine.run_log import LogReader, LogWriter
 from cave_gestures.engine.snapshot import Snapshot
 from cave_gestures.events import Controls, status
 from cave_gestures.frames import Person
-from cave_gestures.recording.images import ImageOptions, read_images
-from cave_gestures.recording.tables import TableOptions, read_table
+from cave_gestures.recording.importing.formats import read_file
+from cave_gestures.recording.importing.images import read_images
+from cave_gestures.recording.importing.options import ImportOptions
+from cave_gestures.recording.importing.tables import read_table
 from cave_gestures.room.checking import survey
 from cave_gestures.room.warp import Warp, lattice
 from cave_gestures.sources.choice import check_source, parts_of
+from tests.recording import bodies
 from tests.robustness.forged import CAMERA, HEADER, cgr, exported, records, swipe
 from tests.room.formats import zipped
 
@@ -110,7 +113,7 @@ TABLE = "title\ntime (ms),x,y,z,head x,head y,head z\n0,0.1,0.2,1.5,0,0,1.7\n50,
 def test_tables(folder, text):
     (folder / "take.csv").write_bytes(text.encode())
     with suppress(CaveError):
-        assert any(frame.people for frame in assert_sound(read_table(folder / "take.csv", TableOptions())))
+        assert any(frame.people for frame in assert_sound(read_table(folder / "take.csv", ImportOptions()).recording))
 
 
 def npz():
@@ -124,7 +127,7 @@ def npz():
 def test_arrays(folder, data):
     (folder / "clip.npz").write_bytes(data)
     with suppress(CaveError):
-        assert len(assert_sound(read_images(folder / "clip.npz", ImageOptions()))) == 16
+        assert len(assert_sound(read_images(folder / "clip.npz", ImportOptions()).recording)) == 16
 
 
 ROOM = re.sub("#.*", "", built_in("rooms")["desktop"].read_text()) + (
@@ -196,3 +199,26 @@ def test_source_names(name):
             check_source(part)
         except CaveError as error:
             assert repr(part) in str(error)
+
+
+BODIES = [
+    "\n".join(text.split("\n")[:16])
+    for text in (
+        bodies.vicon(bodies.stored(bodies.MARKERS, scale=1000)),
+        bodies.motive(bodies.stored(bodies.HEADSET, "x,-z,y", 1000)),
+        bodies.long({1: bodies.stored(bodies.OURS, "x,-z,y")}),
+        bodies.unity(bodies.stored(bodies.OURS, "x,z,y")),
+        bodies.qualisys(bodies.stored(bodies.HEADSET, scale=1000)),
+    )
+]
+
+
+@fuzz
+@given(
+    st.sampled_from(BODIES).flatmap(slips).map(lambda text: ("take.csv", text))
+    | slips(bodies.bvh(100, False)).map(lambda text: ("take.bvh", text))
+)
+def test_bodies(folder, file):
+    (folder / file[0]).write_bytes(file[1].encode())
+    with suppress(CaveError):
+        assert any(frame.people for frame in assert_sound(read_file(folder / file[0], ImportOptions()).recording))

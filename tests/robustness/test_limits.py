@@ -14,8 +14,9 @@ import pytest
 
 from cave_gestures import CaveError, GestureLibrary, Recording, Room
 from cave_gestures.builtin import built_in
-from cave_gestures.recording.images import ImageOptions, read_images
-from cave_gestures.recording.tables import TableOptions, read_table
+from cave_gestures.recording.importing.images import read_images
+from cave_gestures.recording.importing.options import ImportOptions
+from cave_gestures.recording.importing.tables import read_table
 from cave_gestures.room.importing import import_room
 from cave_gestures.room.mask import load_mask
 from cave_gestures.room.warp import load_warp
@@ -40,9 +41,9 @@ def beside_a_room(file):
 
 READERS = {
     "take.cgr": lambda file: list(Recording.load(file)),
-    "take.csv": lambda file: read_table(file, TableOptions()),
-    "clip.npz": lambda file: read_images(file, ImageOptions()),
-    "0.png": lambda file: read_images(file.parent, ImageOptions()),
+    "take.csv": lambda file: read_table(file, ImportOptions()),
+    "clip.npz": lambda file: read_images(file, ImportOptions()),
+    "0.png": lambda file: read_images(file.parent, ImportOptions()),
     "in.zip": lambda file: GestureLibrary(file.with_name("library")).merge(file),
     "library.json": lambda file: GestureLibrary(file.parent),
     "lab.calibration.json": beside_a_room,
@@ -88,8 +89,8 @@ CASES = [
     ("take.csv", "500000 lines", lambda: b"\n" * 30 * MB),
     ("clip.npz", "not a readable", lambda: npz_that_claims((10**6, 424, 512))),
     ("0.png", "2048 pixels", lambda: png(30000)),
-    ("in.zip", "512 MB", SPARSE),
-    ("in.zip", "128 MB a take", lambda: library_zip(gzip.compress(bytes(4 * MB)) * 1000)),
+    ("in.zip", "4 GB", SPARSE),
+    ("in.zip", "is not a recording", lambda: library_zip(gzip.compress(bytes(4 * MB)) * 1000)),
     ("in.zip", "length <= 10000", lambda: listing(10_001)),
     ("in.zip", "60 seconds", lambda: library_zip(flood(0.03))),
     ("in.zip", "1000 frames a second", lambda: library_zip(flood(1e-6))),

@@ -9,7 +9,7 @@ import numpy as np
 
 from cave_gestures import Recording
 from cave_gestures.geometry import Array
-from cave_gestures.recording.images import KINECTS
+from cave_gestures.recording.importing.images import KINECTS
 
 
 class Mark(NamedTuple):

@@ -64,7 +64,7 @@ def reviews(clips: Sequence[Clip]) -> Iterator[tuple[Review, Review, Review]]:
                 if (label, 4) not in own:
                     continue
                 plain = library.review(label)
-                number, _ = library.store(label, own[other, 3])
+                number = library.store([library.prepare(label, own[other, 3])[0]])[0].number
                 with_odd_take = library.review(label)
                 library.delete(label, number)
                 library.add_take("copy", own[label, 4])

@@ -12,10 +12,9 @@ from typing import Any
 
 import tomlkit
 
-from ...errors import RoomError
+from ...errors import RoomError, printable
 from ..description import LARGEST_FILE, Room
 from ..warp import read_limited
-from ..wording import printable
 from .draft import MOST_UNPACKED, Draft
 from .entry import Entry
 from .finishing import as_table

@@ -24,10 +24,14 @@ class EditPage(TilePage):
         self.title, self._name, self._take, self._edited = f"Edit {name}", name, take, edited
 
     def tiles(self) -> list[Tile]:
-        name, take, image = self._name, self._take, mirror_name(self._name, self.desk.catalogue.names)
+        name, take, image = self._name, self._take, mirror_name(self._name)
         return [
             Tile("Rename", partial(self._ask_name, f"Rename {name}", self._rename, ""), "From a list, or typed"),
-            Tile("Mirror", partial(self._ask_name, "Name its mirror image", self._mirror, image), "As a new gesture"),
+            Tile("Mirror", partial(self._mirror, image), f"Into {image}")
+            if image in self.desk.catalogue.names
+            else Tile(
+                "Mirror", partial(self._ask_name, "Name its mirror image", self._mirror, image), "As a new gesture"
+            ),
             Tile(
                 "Delete", partial(self._if_unheard, m.Delete(name), "Delete", f"Deleted {name}."), "The whole gesture"
             ),
@@ -50,7 +54,7 @@ class EditPage(TilePage):
         self._if_unheard(m.Rename(self._name, new_name), "Rename", f"Renamed to {new_name}.")
 
     def _mirror(self, new_name: str) -> None:
-        self._do(m.Mirror(self._name, new_name), f"Added {new_name} to the library.")
+        self._do(m.Mirror(self._name, None if new_name == mirror_name(self._name) else new_name), "Mirroring.")
 
     def _if_unheard(self, edit: Change, verb: str, message: str) -> None:
         if not self.desk.scene_uses(self._name):

@@ -1,0 +1,1 @@
+"""Turns other programs' files of paths, joints and depth images into recordings."""
