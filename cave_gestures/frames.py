@@ -12,7 +12,7 @@ from .geometry import Array, Point, Pose
 JOINTS = ("head", "left_shoulder", "left_elbow", "left_hand", "right_shoulder", "right_elbow", "right_hand")
 HANDS = ("right_hand", "left_hand")
 LARGEST_CROP, MOST_JOINTS = 512, 256
-TRACKER_NAME = "cave-gestures joints 2"  # kept with each take whose joints came from our own tracker
+TRACKER_NAME = "cave-gestures joints 3"  # kept with each take whose joints came from our own tracker
 
 
 class Crop(msgspec.Struct, frozen=True):

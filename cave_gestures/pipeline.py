@@ -77,6 +77,7 @@ class Pipeline:
         if not math.isfinite(frame.time):
             return Sighting(frame.time, self.people, self.operator, (), [])
         pose = (frame.camera and frame.camera.pose) or self.sensor
+        doubtful = frozenset[int]()
         if frame.people is not None:
             people = tuple(person for person in map(_without_gaps, frame.people) if person.joints)
         elif frame.depth is not None and frame.camera is not None:
@@ -85,9 +86,10 @@ class Pipeline:
 
                 self.tracker = BodyTracker()
             people = self.tracker.track(frame.time, frame.depth, frame.camera, pose)
+            doubtful = self.tracker.doubtful
         else:
             people = ()
-        operator, events = self._choice.choose(frame.time, people)
+        operator, events = self._choice.choose(frame.time, people, doubtful)
         performers = {each.id: with_crops(each, frame, pose) for each in self._choice.performers(people)}
         self.people = tuple(performers.get(person.id, person) for person in people)
         self.operator = operator and performers.get(operator.id, operator)

@@ -34,6 +34,11 @@ def test_teaching_from_python(tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out == "circle left\n"
 
 
+def test_the_guide(cli, tmp_path):
+    scene = sample("docs/unattended.md", "python", tmp_path, "scene.py")
+    assert "all shown" in cli("run", scene, "--offscreen", "--seconds", 6).stdout
+
+
 def test_the_room_file(tmp_path):
     assert Room.load(sample("docs/rooms.md", "toml", tmp_path, "room.toml")).screens["front"].size == (3.2, 2.4)
 

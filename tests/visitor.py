@@ -54,7 +54,7 @@ class Visitor:
             return self.studio.page != page
 
         self.until(aim)
-        self.hold()
+        self.rest()  # or the next button, if it comes up under the ray, would wait for the arm to move on
 
     def click(self, *labels):
         for label in labels:

@@ -12,6 +12,7 @@ from .study import Study
 from .takes import Take, sketch
 
 SAME_PATH = 0.7  # the distance between two outlines of size 1, beyond which gestures are not worth trying together
+PLAINLY = 0.75  # a score; in a small library, a circle may pass for a triangle with less
 MOST_RIVALS, COMPARED_TAKES, TRIED_TAKES = 3, 32, 2
 
 
@@ -40,7 +41,9 @@ class _Neighbours:
     def of(self, shown: Demonstration) -> dict[str, Lesson]:
         outline = _outline(shown)
         names, outlines = self._groups.get((shown.type, outline.size), ([], np.empty((0, outline.size))))
-        distances = np.linalg.norm(outlines - outline, axis=1)
+        distances = (
+            np.sqrt(np.maximum(2 - 2 * np.abs(outlines @ outline), 0)) * outline.any()
+        )  # a wave may start either way
         nearest = list(dict.fromkeys(names[n] for n in np.argsort(distances) if distances[n] < SAME_PATH))
         return {name: self._lessons[name] for name in nearest[: MOST_RIVALS + 1 if shown.type == "path" else None]}
 
@@ -63,13 +66,10 @@ def look_alikes(study: Study, names: Iterable[str]) -> Iterator[tuple[str, str]]
 
 
 def shown_by(study: Study, takes: Sequence[Take]) -> str | None:
-    """The gesture that the library already takes all of those for."""
-    if not (takes[0].shown and (peers := _Neighbours(study.lessons()).of(takes[0].shown))):
-        return None
-    model = Model.of(peers, study.recognisers)
-    fitting = (
-        name
-        for name in try_take(takes[0], "", model).rivals
-        if all(try_take(take, name, model).recognised for take in takes[:TRIED_TAKES])
-    )
-    return next(fitting, None)
+    """The gesture that the library plainly takes those for already."""
+    model = Model.of(study.lessons(), study.recognisers)
+    for name in sorted(try_take(takes[0], "", model).rivals):
+        trials = [try_take(take, name, model) for take in takes[:TRIED_TAKES]]
+        if all(trial.recognised and (trial.score or 0) >= PLAINLY for trial in trials):
+            return name
+    return None

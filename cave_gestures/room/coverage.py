@@ -87,7 +87,8 @@ def _why_unseen(room: Room, point: Array) -> tuple[str, str] | None:
     aim = [round(math.degrees(angle)) for angle in (math.atan2(0 - x, y), math.atan2(z, math.hypot(x, y)), 0)]
     if abs(right) > HALF_VIEW[0] * ahead or abs(up) > HALF_VIEW[1] * ahead:
         struck = int(first_screens(room, np.add(room.sensor.position, 1.5 * room.sensor.axes[:, 1]))[0])
-        looks = "looks elsewhere" if struck < 0 else f"points into screen {list(room.screens)[struck]!r}"
+        looks = "looks elsewhere" if ahead > 0 else "faces away from them"
+        looks = looks if struck < 0 else f"points into screen {list(room.screens)[struck]!r}"
         return "sensor.hpr", f"it {looks}; hpr = {aim} would face them"
     if (struck := int(first_screens(room, point)[0])) >= 0:
         return "sensor.position", f"screen {list(room.screens)[struck]!r} is in the way"

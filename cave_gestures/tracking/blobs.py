@@ -43,12 +43,14 @@ class BlobFinder:
         self.planes = np.empty((0, 10))
         self._age = FRAMES_BETWEEN_SURVEYS
 
-    def find(self, depth: Array, camera: Camera, expected_up: Array, bones: Array = NO_BONES) -> list[Blob]:
+    def find(
+        self, depth: Array, camera: Camera, expected_up: Array, bones: Array = NO_BONES, scenery: Array | None = None
+    ) -> list[Blob]:
         """The largest first. `expected_up` is in the sensor's frame; a floor in view corrects it, as `self.up`.
 
-        `bones` are those of the people who are expected, as `claim` takes them.
+        `bones` are those of the people who are expected, as `claim` takes them. `scenery` masks pixels to leave out.
         """
-        stride = max(round(camera.fx / WORKING_FOCAL_LENGTH), 1)
+        stride = stride_of(camera)
         angle = stride / camera.fx
         fx = -camera.fx if camera.mirrored else camera.fx
         points = _unproject(depth, stride, fx, camera.fy, camera.cx, camera.cy)
@@ -57,7 +59,8 @@ class BlobFinder:
             self.up = floor_normal(self.planes, expected_up)
         self._age += 1
 
-        axes, claims = level_axes(self.up, np.array([0.0, 1.0, 0.0])), _unclaimed(points, self.planes)
+        axes = level_axes(self.up, np.array([0.0, 1.0, 0.0]))
+        claims = _unclaimed(points, self.planes, np.zeros(points.shape[:2], np.bool_) if scenery is None else scenery)
         claimants = claim(points, claims, bones, axes, angle)
         labels, count = _connect(points, claims, angle)
         pieces = _measure(points, labels, claims, count, axes, angle)
@@ -67,6 +70,10 @@ class BlobFinder:
             for n, (start, end, centre) in enumerate(zip(ends[:-1], ends[1:], centres, strict=True))
         )
         return sorted((blob for blob in blobs if blob.area >= SCRAP_AREA), key=lambda blob: -blob.area)
+
+
+def stride_of(camera: Camera) -> int:
+    return max(round(camera.fx / WORKING_FOCAL_LENGTH), 1)
 
 
 @compiled
@@ -93,12 +100,12 @@ def _unproject(depth: Array, stride: int, fx: float, fy: float, cx: float, cy: f
 
 
 @compiled
-def _unclaimed(points: Array, planes: Array) -> Array:
+def _unclaimed(points: Array, planes: Array, scenery: Array) -> Array:
     claims = np.full(points.shape[:2], NOTHING, np.int32)
     for row in range(points.shape[0]):
         for column in range(points.shape[1]):
             x, depth, z = points[row, column, 0], points[row, column, 1], points[row, column, 2]
-            if depth > 0 and not is_structure(planes, x, depth, z):
+            if depth > 0 and not scenery[row, column] and not is_structure(planes, x, depth, z):
                 claims[row, column] = UNCLAIMED
     return claims
 
@@ -244,5 +251,5 @@ def gap_to(points: Array, place: Array) -> float:
     nearest = np.inf
     for n in range(len(points)):
         apart = (points[n, 0] - place[0]) ** 2 + (points[n, 1] - place[1]) ** 2 + (points[n, 2] - place[2]) ** 2
-        nearest = min(nearest, apart)
+        nearest = nearest if nearest < apart else apart  # NaN for an unknown place
     return float(np.sqrt(nearest))

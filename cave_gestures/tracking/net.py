@@ -12,7 +12,7 @@ from recognizers.compiled import compiled
 from ..frames import JOINTS
 from ..geometry import Array
 from .blobs import Blob, level_axes
-from .portrait import CELLS, SPAN, portrait
+from .portrait import CELLS, CHANNELS, SPAN, portrait
 
 # Where the net sees two places for a joint, the one nearer to where it just was gets up to this much of a logit.
 CONTINUITY, CONTINUITY_RANGE = 2.0, 0.3
@@ -29,19 +29,23 @@ def _net() -> Any:
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
-def find_joints(blob: Blob, up: Array, previous: Array | None) -> tuple[float, Array]:
-    """The log-odds that the blob is a person, and their `JOINTS` as (7, 3), in the blob's frame like `previous`."""
+def find_joints(blob: Blob, up: Array, previous: Array | None) -> tuple[float, Array, Array]:
+    """The log-odds that the blob is a person, their `JOINTS` as (7, 3), and the log-odds that each is in view.
+
+    The joints are in the blob's frame, like `previous`.
+    """
     axes = level_axes(up, blob.centre)
     image, middle = portrait(blob.points, axes, blob.spacing)
     maps, presence = _net().run(["maps", "presence"], {"portrait": image[None]})
     expected = np.full((len(JOINTS), 3), np.inf) if previous is None else previous @ axes.T - middle
-    return float(presence.item()), (_decode(maps.reshape(len(JOINTS), 4, CELLS, CELLS), expected) + middle) @ axes
+    found = _decode(maps.reshape(len(JOINTS), CHANNELS, CELLS, CELLS), expected)
+    return float(presence.item()), (found[:, :3] + middle) @ axes, found[:, 3]
 
 
 @compiled
 def _decode(maps: Array, expected: Array) -> Array:
-    """Each joint is the weighted mean of the votes of its best cell and that cell's neighbours."""
-    joints, across = np.zeros((len(maps), 3)), (np.arange(CELLS) + 0.5) * SPAN / CELLS - SPAN / 2
+    """Each joint, and whether it is in view, is the weighted mean of the votes of its best cell and those around."""
+    joints, across = np.zeros((len(maps), 4)), (np.arange(CELLS) + 0.5) * SPAN / CELLS - SPAN / 2
     for joint in range(len(maps)):
         best, best_row, best_column = -np.inf, 0, 0
         for row in range(CELLS):
@@ -57,6 +61,7 @@ def _decode(maps: Array, expected: Array) -> Array:
                 joints[joint, 0] += weight * (maps[joint, 1, row, column] + across[column])
                 joints[joint, 1] += weight * maps[joint, 2, row, column]
                 joints[joint, 2] += weight * (maps[joint, 3, row, column] - across[row])
+                joints[joint, 3] += weight * maps[joint, 4, row, column]
                 total += weight
         joints[joint] /= total
     return joints

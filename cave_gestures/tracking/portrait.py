@@ -8,7 +8,7 @@ from ..geometry import Array
 
 SPAN = 2.2  # metres across
 PIXELS = 96
-CELLS = 24  # across the net's output
+CELLS, CHANNELS = 24, 5  # across the net's output, and its maps for each joint
 HEADROOM = 0.2  # the picture's middle lies this far above the cloud's, so that a raised hand fits
 
 

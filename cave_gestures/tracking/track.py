@@ -8,6 +8,7 @@ import numpy as np
 from ..frames import HANDS, JOINTS
 from ..geometry import Array
 from .absence import Absence
+from .belief import Belief
 from .blobs import Blob, gap_to
 from .claims import FAR, NEARBY
 from .head import HeadSteadier, is_behind_arm, share_after
@@ -26,16 +27,19 @@ HEAD_TO_MIDDLE, MIDDLE_TO_SHINS, SMALLEST = 0.66, 0.5, 0.6  # lengths here are a
 
 
 class Body(NamedTuple):
-    """A blob, the log-odds that it is a person, and their `JOINTS` if so."""
+    """A blob, the log-odds that it is a person, their `JOINTS` if so, and the log-odds that each of them is in view."""
 
     blob: Blob
     odds: float
     joints: Array
+    in_view: Array
 
 
 class Track:
-    def __init__(self, number: int, body: Body, time: float) -> None:
-        self.id, self.body, self.absence = number, body, Absence(time)
+    """`id` is 0 until it is first believed to be a person."""
+
+    def __init__(self, body: Body, time: float) -> None:
+        self.id, self.body, self.absence, self.belief = 0, body, Absence(time), Belief()
         self.hidden = _hidden_hands(body)
         self.steady = body.joints
         self._velocity = np.zeros(3)
@@ -80,4 +84,4 @@ def _is_hidden(hand: int, body: Body) -> bool:
     """The net always names a place for a hand, whether it sees one or not."""
     shoulder, elbow, tip = body.joints[hand - 2 : hand + 1].tolist()
     shrunken = math.dist(elbow, tip) < SHRUNKEN * math.dist(shoulder, elbow)
-    return shrunken or gap_to(body.blob.points, body.joints[hand]) > HIDDEN_BEYOND
+    return body.in_view[hand] < 0 or shrunken or gap_to(body.blob.points, body.joints[hand]) > HIDDEN_BEYOND

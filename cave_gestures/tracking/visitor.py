@@ -8,6 +8,7 @@ from ..room.rules import OperatorRules
 
 ZONE_MARGIN = 0.2  # metres by which somebody who is in the zone may lean out of it
 STANDING_RADIUS, STANDING_SECONDS = 0.2, 0.5
+SAME_SPOT, SAME_HEIGHT = 0.45, 0.25
 ABOVE_HEAD = 0.05
 STILL_RADIUS, RAISED_SECONDS = 0.07, 1.0  # a wave leaves this radius, and a stretch does not last
 LONGEST_BLINK = 0.25  # seconds for which the tracker may miss a raised hand
@@ -16,7 +17,8 @@ LONGEST_BLINK = 0.25  # seconds for which the tracker may miss a raised hand
 class Visitor:
     def __init__(self, person: Person, time: float, rules: OperatorRules) -> None:
         self._rules = rules
-        self.first_seen = self.last_seen = time
+        self.last_seen = time
+        self.has_stood = self.is_doubtful = False
         self.place = self._stood_at = _place(person)
         self.in_zone = not rules.outside_by(self.place[:2])
         self._stood_since = time
@@ -34,8 +36,13 @@ class Visitor:
         """A hand that is up has to come down before it asks for anything else."""
         self._answered = self._raised_at is not None
 
-    def see(self, person: Person, time: float) -> None:
-        self.place, self.last_seen = _place(person), time
+    def could_be(self, person: Person) -> bool:
+        """Whether somebody has appeared on the spot where this one was last seen, and is about as tall."""
+        (x, y, z), (last_x, last_y, last_z) = _place(person), self.place
+        return math.hypot(x - last_x, y - last_y) < SAME_SPOT and abs(z - last_z) < SAME_HEIGHT
+
+    def see(self, person: Person, time: float, is_doubtful: bool) -> None:
+        self.place, self.last_seen, self.is_doubtful = _place(person), time, is_doubtful
         self._watch_feet(time)
         self._watch_hand(_raised_hand(person), time)
 
@@ -44,7 +51,9 @@ class Visitor:
         outside = self._rules.outside_by(self.place[:2])
         if outside or math.dist(self.place[:2], self._stood_at[:2]) > STANDING_RADIUS or time < self._stood_since:
             self._stood_at, self._stood_since = self.place, time
-        self.in_zone = outside <= ZONE_MARGIN if self.in_zone else time - self._stood_since >= STANDING_SECONDS
+        stands = time - self._stood_since >= STANDING_SECONDS
+        self.in_zone = outside <= ZONE_MARGIN if self.in_zone else stands
+        self.has_stood |= stands
 
     def _watch_hand(self, hand: Point | None, time: float) -> None:
         if hand is None:

@@ -2,8 +2,8 @@ from tests.synthetic import performance, recording
 
 
 def test_a_library_is_managed_from_the_command_line(cli, library, tmp_path):
-    for shown in ("swipe-left", "swipe-left", "triangle"):
-        library.add_take("go-left", recording(performance(shown)))
+    for n, shown in enumerate(("swipe-left", "swipe-left", "triangle")):
+        library.add_take("go-left", recording(performance(shown, place=(n, 0))))
     assert "Remove take 3" in cli("library", "check", "library").stdout
     cli("library", "delete", "library", "go-left", "--take", 3)
     assert "into go-right" in cli("library", "mirror", "library", "go-left").stdout

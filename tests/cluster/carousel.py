@@ -22,6 +22,7 @@ base.taskMgr.add(lambda task: note("early", task.time, ring.get_h()) or task.con
 base.taskMgr.do_method_later(0.3, lambda task: note("woke") or task.again, "alarm")
 
 cave = cave_gestures.init(base)
+cave.display.notice = None  # a replay has none, and its pictures are compared with these
 name, dice = cave.cluster.node or "alone", random.Random(cave.cluster.seed)
 diary = Path(f"{name}.txt").open("w", buffering=1)  # noqa: SIM115
 

@@ -70,6 +70,12 @@ def test_a_mirror_joins_its_opposite_and_mirroring_again_adds_nothing(taught):
         taught.mirror("next", "back")
 
 
+def test_a_mirror_joins_its_own_gesture_if_it_is_the_same_and_no_other_that_is_merely_like_it(taught):
+    taught.add_take("wave", take("wave"))
+    taught.add_take("roof", take("triangle"))
+    assert (taught.mirror("wave"), taught.mirror("circle")) == ("wave", "circle-mirrored")
+
+
 def test_mirroring_in_the_starter_silences_nothing():
     library = GestureLibrary.open("starter")
     before = library.names

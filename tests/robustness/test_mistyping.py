@@ -25,9 +25,8 @@ SLIPS = {
     "import path.csv -o path.csv --force": "must end in .cgr",
     f"import path.csv -o {'n' * 300}.cgr": "too long",
     "import path.csv --axes xyz": "x, y and z once each",
-    "import path.csv --units inches": "not one of m, cm, mm",
+    "import path.csv --units furlongs": "not one of m, cm, mm",
     "import path.csv --time-units ms": "seconds apart",
-    "import wide.csv": "save it as UTF-8",
     "import mine": "no PNG files",
     "train wave take.cgr take.cgr": "LIBRARY GESTURE TAKE",
     "train new wave path.csv": "not a recording",
@@ -68,8 +67,7 @@ def original(tmp_path_factory):
     Recording(lambda: list(take)[:1]).save(folder / "brief.cgr")
     GestureLibrary(folder / "mine").add_take("wave", take)
     (folder / "empty.cgr").write_bytes(cgr())
-    for name, encoding in (("path.csv", "utf-8"), ("wide.csv", "utf-16")):
-        (folder / name).write_text("time,x,y,z\n0,0,0,1\n0.1,0,0,1\n", encoding)
+    (folder / "path.csv").write_text("time,x,y,z\n0,0,0,1\n0.1,0,0,1\n")
     cv2.imwrite(str(folder / "hand.png"), np.eye(20, dtype=np.uint8))
     shutil.copy(built_in("rooms")["desktop"], folder / "lab.toml")
     return folder

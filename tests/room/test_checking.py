@@ -127,7 +127,8 @@ def test_the_coverage_agrees_with_what_the_simulated_sensor_shows(name):
     found, simulator = coverage(room), Simulator(room)
     heads, hands, shapes = found.seen.values()
     assert not (hands & ~heads).any() and 0 < shapes.sum() < heads.sum()
-    for place in found.places[ndimage.binary_erosion(hands, iterations=2)][::40].tolist():
+    in_the_hall = np.linalg.norm(found.places - room.eye[:2], axis=-1) < 1.3  # which the simulator puts around a room
+    for place in found.places[ndimage.binary_erosion(hands, iterations=2) & in_the_hall][::20].tolist():
         pipeline = Pipeline(room=room)
         pipeline.push(simulator.photograph(0, Stance(place=tuple(place))))
         assert pipeline.operator.joints["head"][:2] == pytest.approx(place, abs=0.1)

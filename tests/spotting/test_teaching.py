@@ -121,7 +121,8 @@ def test_a_near_miss_has_its_reason(library, movement, reason):
 
 
 def test_two_names_for_one_movement_send_neither(library):
-    pipeline = Pipeline(teach(library, zed=ZED, zee=ZED))
+    pipeline = Pipeline(teach(library, zed=ZED, zee=np.add(ZED, 0.001)))
+    assert "'zed' and 'zee' cannot be told apart" in library.warnings[0]
     assert gestures(pipeline, from_rest(ZED)) == []
     assert pipeline.near_miss.reason == "too like another"
     assert {pipeline.near_miss.name, pipeline.near_miss.rival} == {"zed", "zee"}

@@ -30,13 +30,9 @@ def visit(base, start, until):
 
 @pytest.fixture
 def taught(library):
-    for name, shown in (
-        ("círculo", "circle-cw"),
-        ("círculo", "circle-cw"),
-        ("../x", "swipe-left"),
-        ("CON", "triangle"),
-    ):
-        library.add_take(name, recording(performance(shown)))
+    takes = ("círculo", "circle-cw"), ("círculo", "circle-cw"), ("../x", "swipe-left"), ("CON", "triangle")
+    for n, (name, shown) in enumerate(takes):
+        library.add_take(name, recording(performance(shown, place=(n / 10, 0))))
     return library
 
 

@@ -20,11 +20,11 @@ def person(number, x, y=0.0, right=0.9, left=0.9, sway=0.0, hidden=()):
     return Person(number, joints, hidden=hidden)
 
 
-def changes(scene, seconds, **rules):
+def changes(scene, seconds, doubtful=(), **rules):
     """Each change of operator, as +id or -id, and its time."""
     choice, heard = OperatorChoice(SENSOR, OperatorRules(**rules)), []
     for frame in range(30 * seconds):
-        for event in choice.choose(frame / 30, tuple(filter(None, scene(frame / 30))))[1]:
+        for event in choice.choose(frame / 30, tuple(filter(None, scene(frame / 30))), doubtful)[1]:
             sign = 1 if event.name == "operator-entered" else -1
             heard.append((sign * event.person, pytest.approx(event.start, abs=0.2)))
     return heard
@@ -55,7 +55,41 @@ def test_an_operator_who_returns_with_a_new_id_comes_before_a_nearer_bystander()
     def scene(t):
         return [person(1 if t < 1 else 3, -1), t > 0.5 and person(2, 1, 1.5)]
 
-    assert changes(scene, 4) == [(1, 0), (-1, 3), (3, 3)]
+    assert changes(scene, 4) == [(1, 0), (-1, 1), (3, 1)]
+
+
+@pytest.mark.parametrize("rules", [{}, {"zone": ZONE}, {"raise_hand": True}])
+@pytest.mark.parametrize(("gap", "number"), [(0.3, 2), (2.5, 2), (2.5, 1)])
+def test_somebody_who_returns_on_the_same_spot_has_control_back_at_once(rules, gap, number):
+    def scene(t):
+        return [t < 3 and person(1, 0, right=1.9 if t < 2 else 0.9), t > 3 + gap and person(number, 0.1)]
+
+    assert changes(scene, 6, **rules)[-1] == (number, 3 + gap)
+
+
+@pytest.mark.parametrize(
+    ("arrives", "newcomer"),
+    [(3.3, person(2, 1)), (7, person(2, 0)), (3.3, Person(2, {"head": (0, 0, 1.2)})), (1, person(2, 0.4))],
+    ids=["elsewhere", "much later", "a child", "a neighbour"],
+)
+def test_nobody_else_inherits_control_that_needs_a_raised_hand(arrives, newcomer):
+    def scene(t):
+        return [t < 3 and person(1, 0, right=1.9), t > arrives and newcomer]
+
+    assert [number for number, _ in changes(scene, 9, raise_hand=True)] == [1, -1]
+
+
+def test_a_doubtful_track_has_control_only_while_nobody_certain_could():
+    def scene(t):
+        return [person(1, 0, 1), 2 < t < 4 and person(2, 2, 0)]
+
+    assert changes(scene, 7, doubtful={1}) == [(1, 0), (-1, 2), (2, 2), (-2, 6), (1, 6)]
+    assert changes(lambda t: [person(1, 0, 1), person(2, 1, -1)], 2, doubtful={1}) == [(2, 0)]
+    assert changes(scene, 7, doubtful={1, 2}) == [(1, 0)]
+
+
+def test_control_does_not_wait_for_a_passer_by_who_has_walked_out_of_view():
+    assert changes(lambda t: [t < 2 and person(1, t), t > 1 and person(2, -1)], 5) == [(1, 0), (-1, 2), (2, 2)]
 
 
 @pytest.mark.parametrize("rules", [{}, {"zone": ZONE}, {"raise_hand": True}])

@@ -11,7 +11,7 @@ from cave_gestures.geometry import Pose
 from cave_gestures.sources.simulator.body import Build, figure
 from cave_gestures.sources.simulator.optics import KINECT2, DepthCamera
 from cave_gestures.tracking.tracker import BodyTracker
-from tools.tracker.synthetic import any_stance, crossed
+from tools.tracker.people import any_stance, crossed
 
 from .changes import HANDS
 from .crowds import HALL

@@ -1,50 +1,40 @@
 """Batches for training: real and synthetic clouds, disturbed anew each time that they are drawn."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections import deque
+from typing import NamedTuple
 
 import numpy as np
-from rich.progress import track
 
-from cave_gestures.frames import JOINTS, Camera
-from cave_gestures.geometry import UP, Array, Pose, rotation
-from cave_gestures.recording.images import KINECTS
-from cave_gestures.tracking.blobs import BlobFinder
+from cave_gestures.frames import JOINTS
+from cave_gestures.geometry import Array, rotation
+from cave_gestures.tracking.blobs import gap_to
 from cave_gestures.tracking.portrait import portrait
 
-from . import synthetic
-from .synthetic import Cloud
+from .clouds import HANDS, Cloud
+from .pools import Pools
 
-TRAINING_SUBJECTS = "1234"  # 5 and 6 score the tracker
-UTD_CAMERA = Camera(*KINECTS[240, 320], mirrored=True)
-UTD_JOINTS = [0, 4, 5, 7, 8, 9, 11]
 OTHER_SIDE = [0, 4, 5, 6, 1, 2, 3]
-HANDS = [3, 6]
-OFF_SURFACE = 0.13  # a label this far from every point is the SDK's guess, and is not learnt
+# For the head and the hands: a joint this near a point is in view, and one that far from all is hidden.
+IN_VIEW = {0: (0.14, 0.17)} | dict.fromkeys(HANDS, (0.07, 0.1))
+FOOLED, MOST_HARD = -3.0, 6000  # a thing with higher log-odds is shown again, among that many
 
 
-def real_clouds(folder: Path) -> list[Cloud]:
-    files = sorted(folder.glob(f"*-s[{TRAINING_SUBJECTS}]-*.npz"))
-    if not files:
-        raise SystemExit(f"{folder} holds no UTD-MHAD clips named ACTION-SUBJECT-TRIAL.npz")
-    clouds = []
-    for file in track(files, "Reading clips"):
-        clip, finder = np.load(file), BlobFinder()
-        for index, (depth, skeleton) in enumerate(zip(clip["depth"], clip["skeleton"], strict=True)):
-            at_rest = skeleton[[7, 11], 2].max() < skeleton[3, 2]
-            if (at_rest and index % 3) or not (blobs := finder.find(depth, UTD_CAMERA, UP)):
-                continue
-            joints = skeleton[UTD_JOINTS] @ Pose().axes
-            off = np.linalg.norm(blobs[0].points - joints[HANDS, None], axis=2).min(axis=1) > OFF_SURFACE
-            joints[HANDS] = np.where(off[:, None], np.nan, joints[HANDS])
-            clouds.append(synthetic.levelled(blobs[0], UP, joints))
-    return clouds
+class Batch(NamedTuple):
+    """Images, joints from each image's middle, and whether each is in view. What is unknown or absent is NaN."""
+
+    images: Array
+    joints: Array
+    in_view: Array
 
 
 def _not_a_person(cloud: Cloud, rng: np.random.Generator) -> Cloud:
     """Real surfaces in no human shape, or the net would learn that whatever is real is a person."""
-    if rng.random() < 0.5:
+    if (kind := rng.random()) < 0.35:
         return Cloud(cloud.points @ rotation(0, 0, rng.uniform(120, 240)), None, cloud.spacing)
+    if kind < 0.7:  # slices, shuffled and turned on their sides
+        parts = np.array_split(cloud.points[np.argsort(cloud.points[:, 2])], rng.integers(4, 8))
+        turned = ((part - part.mean(axis=0)) @ rotation(*rng.normal(0, (25, 25, 90))) for part in parts)
+        return Cloud(np.concatenate([part + rng.normal(0, (0.15, 0.1, 0.25)) for part in turned]), None, cloud.spacing)
     return Cloud(
         cloud.points[cloud.points[:, 2] <= np.quantile(cloud.points[:, 2], rng.uniform(0.2, 0.4))], None, cloud.spacing
     )
@@ -75,47 +65,64 @@ def _in_a_crowd(points: Array, neighbour: Array, rng: np.random.Generator) -> Ar
     return np.concatenate([points, neighbour[side * neighbour[:, 0] < apart * rng.uniform(0.5, 0.8)]])
 
 
-def _disturb(
-    cloud: Cloud, clutter: Cloud, neighbour: Cloud, turn: float, rng: np.random.Generator
-) -> tuple[Array, Array]:
+def _disturb(cloud: Cloud, clutter: Cloud, neighbour: Cloud, turn: float, rng: np.random.Generator) -> Batch:
     points, joints = cloud.points, cloud.joints
-    if joints is not None and rng.random() < 0.15:
+    if joints is not None and rng.random() < 0.08:
         points = _in_a_crowd(points, neighbour.points, rng)
-    if joints is not None and rng.random() < 0.25:  # legs out of view or behind a desk
+    if joints is not None and rng.random() < 0.15:  # legs out of view or behind a desk
         points = points[points[:, 2] > np.quantile(points[:, 2], rng.uniform(0, 0.45))]
-    if joints is not None and rng.random() < 0.1:  # touching furniture
+    if joints is not None and rng.random() < 0.05:  # touching furniture
         beside = (rng.choice((-1, 1)) * rng.uniform(0.45, 0.8), rng.normal(0, 0.25), rng.uniform(-0.9, -0.2))
         points = np.concatenate([points, clutter.points[: len(points) // 2] + beside])
     mirror = rng.choice((-1, 1))
     stretch = rng.uniform(0.88, 1.1) * rng.uniform((0.88, 0.88, 1), (1.12, 1.12, 1)) * (mirror, 1, 1)
     axes = rotation(rng.normal(0, turn), rng.normal(0, 7), rng.normal(0, 3)) * stretch
-    image, middle = portrait(points.astype(np.float32), axes, cloud.spacing * 1.1)
+    points, in_view = np.ascontiguousarray(points, np.float32), np.full(len(JOINTS), np.nan)
+    image, middle = portrait(points, axes, cloud.spacing * 1.1)
     if joints is None:
-        return image, np.full((len(JOINTS), 3), np.nan)
-    return image, (joints if mirror > 0 else joints[OTHER_SIDE]) @ axes.T - middle
+        return Batch(image, np.full((len(JOINTS), 3), np.nan), in_view)
+    for joint, (near, far) in IN_VIEW.items():
+        gap = gap_to(points, joints[joint].copy())
+        in_view[joint] = 1 if gap < near else 0 if gap > far else np.nan
+    order = slice(None) if mirror > 0 else OTHER_SIDE
+    return Batch(image, joints[order] @ axes.T - middle, in_view[order])
 
 
-def batches(folder: Path, size: int, people: int, rng: np.random.Generator) -> Iterator[tuple[Array, Array]]:
-    """Images, and joints from each image's middle. Every joint is NaN where the image shows no person."""
-    real = real_clouds(folder)
-    made = [synthetic.person(rng) for _ in track(range(people), "Rendering people")]
-    things = [thing for _ in track(range(people // 20), "Rendering rooms") for thing in synthetic.things(rng)]
+class Examples:
+    """Draws batches, with more of the things that the net has lately taken for people."""
 
-    def any_of(clouds: list[Cloud]) -> Cloud:
-        return clouds[rng.integers(len(clouds))]
+    def __init__(self, pools: Pools, rng: np.random.Generator) -> None:
+        self._pools, self._rng = pools, rng
+        self._hard = deque(pools.things[:100], MOST_HARD)
+        self._drawn: list[Cloud] = []
 
-    def example() -> tuple[Array, Array]:
-        kind = rng.random()
+    def batch(self, size: int) -> Batch:
+        self._drawn, examples = [], []
+        for _ in range(size):
+            cloud, turn = self._choose()
+            neighbour = self._any(self._pools.real if self._rng.random() < 0.5 else self._pools.synthetic)
+            examples.append(_disturb(cloud, self._any(self._pools.things), neighbour, turn, self._rng))
+            self._drawn.append(cloud)
+        return Batch(*(np.array(column, np.float32) for column in zip(*examples, strict=True)))
+
+    def judged(self, odds: list[float]) -> None:
+        """Takes the net's log-odds for the last batch."""
+        for cloud, each in zip(self._drawn, odds, strict=True):
+            if cloud.joints is None and each > FOOLED and self._rng.random() < 0.6:
+                self._hard.append(cloud)
+
+    def _any(self, clouds: list[Cloud] | deque[Cloud]) -> Cloud:
+        return clouds[self._rng.integers(len(clouds))]
+
+    def _choose(self) -> tuple[Cloud, float]:
+        """A cloud, and by about how many degrees it may be turned."""
+        kind, pools = self._rng.random(), self._pools
         if kind < 0.24:
-            cloud, turn = any_of(real), 12
-        elif kind < 0.48:
-            cloud, turn = _from_elsewhere(any_of(real), rng), 3
-        elif kind < 0.92:
-            cloud, turn = any_of(made), 5
-        else:
-            cloud, turn = any_of(things) if kind < 0.98 else _not_a_person(any_of(real), rng), 10
-        return _disturb(cloud, any_of(things), any_of(real if kind < 0.48 else made), turn, rng)
-
-    while True:
-        images, joints = zip(*(example() for _ in range(size)), strict=True)
-        yield np.array(images), np.array(joints, np.float32)
+            return self._any(pools.real), 12
+        if kind < 0.3:
+            return _from_elsewhere(self._any(pools.real), self._rng), 3
+        if kind < 0.88:
+            return self._any(pools.restaged if kind < 0.5 else pools.synthetic), 5
+        if kind < 0.99:
+            return self._any(pools.things if kind < 0.94 else self._hard), 10
+        return _not_a_person(self._any(pools.real), self._rng), 10

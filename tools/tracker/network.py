@@ -9,9 +9,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from cave_gestures.frames import JOINTS
-from cave_gestures.tracking.portrait import CELLS, SPAN
+from cave_gestures.tracking.portrait import CELLS, CHANNELS, SPAN
 
 WEIGHT_SIZE = 0.1  # about where training from scratch leaves a weight, so that the same learning rates apply
+PRESENCE_WEIGHT = 2.0
+HEADLESS = 0.6  # how sure the net should be of a body whose head it cannot see
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -20,7 +22,9 @@ def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Se
 
 
 class JointNet(nn.Module):
-    """U-shaped. For each joint and cell: a logit, then the joint's right, depth and up from that cell, in metres."""
+    """U-shaped. For each joint and cell: a logit, the joint's right, depth and up from that cell in metres, and
+    the log-odds that the joint is in view.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -29,8 +33,8 @@ class JointNet(nn.Module):
         self.coarse = nn.Sequential(_layer(56, 96, 2), _layer(96, 96), _layer(96, 96))
         self.from_coarse, self.merge_middle = _layer(96, 56, kernel=1), _layer(56, 56)
         self.from_middle, self.merge_fine = _layer(56, 32, kernel=1), _layer(32, 32)
-        self.maps = nn.Conv2d(32, 4 * len(JOINTS), 1)
-        self.presence = nn.Conv2d(96, 1, 1)
+        self.maps = nn.Conv2d(32, CHANNELS * len(JOINTS), 1)
+        self.judge, self.presence = _layer(96, 64, kernel=1), nn.Conv2d(128, 1, 1)
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
         fine = self.fine(images)
@@ -38,7 +42,9 @@ class JointNet(nn.Module):
         coarse = self.coarse(middle)
         middle = self.merge_middle(middle + functional.interpolate(self.from_coarse(coarse), scale_factor=2.0))
         fine = self.merge_fine(fine + functional.interpolate(self.from_middle(middle), scale_factor=2.0))
-        return self.maps(fine), self.presence(functional.adaptive_avg_pool2d(coarse, 1))
+        judged = self.judge(coarse)
+        pooled = functional.adaptive_avg_pool2d(judged, 1), functional.max_pool2d(judged, CELLS // 4)
+        return self.maps(fine), self.presence(torch.cat(pooled, dim=1))
 
 
 def restored(file: Path, images: Tensor) -> JointNet:
@@ -66,9 +72,11 @@ def restored(file: Path, images: Tensor) -> JointNet:
     return net
 
 
-def loss(maps: Tensor, presence: Tensor, joints: Tensor) -> Tensor:
+def loss(maps: Tensor, presence: Tensor, joints: Tensor, in_view: Tensor) -> Tensor:
+    """`in_view` is 1 or 0 for each joint, and NaN where that is not known."""
     known = joints[..., 0].isfinite()
-    is_person = functional.binary_cross_entropy_with_logits(presence.flatten(), known.any(dim=1).float())
+    person = known.any(dim=1) * torch.where(in_view[:, 0] == 0, HEADLESS, 1.0)
+    is_person = functional.binary_cross_entropy_with_logits(presence.flatten(), person)
 
     cell = SPAN / CELLS
     across = (torch.arange(CELLS) + 0.5) * cell - SPAN / 2
@@ -77,8 +85,14 @@ def loss(maps: Tensor, presence: Tensor, joints: Tensor) -> Tensor:
     offsets = joints[known][..., None] - centres
     wanted = torch.softmax(-(offsets[:, 0] ** 2 + offsets[:, 2] ** 2) / (2 * (0.6 * cell) ** 2), dim=1)
 
-    found = maps.reshape(len(maps), len(JOINTS), 4, CELLS * CELLS)[known]
+    found = maps.reshape(len(maps), len(JOINTS), CHANNELS, CELLS * CELLS)[known]
     which_cell = -(wanted * torch.log_softmax(found[:, 0], dim=1)).sum(dim=1)
-    where_in_it = (wanted * (found[:, 1:] - offsets).abs().sum(dim=1)).sum(dim=1)
+    where_in_it = (wanted * (found[:, 1:4] - offsets).abs().sum(dim=1)).sum(dim=1)
+    # Judged where the net puts the joint, rightly or not, as it is when the tracker runs.
+    seen = (found[:, 0].detach().softmax(dim=1) * found[:, 4]).sum(dim=1)
+    told = in_view[known].isfinite()
+    is_seen = functional.binary_cross_entropy_with_logits(seen[told], in_view[known][told])
     weights = torch.tensor([2.0 if name.endswith("hand") else 1.0 for name in JOINTS]).expand_as(known)[known]
-    return (weights * (which_cell + 10 * where_in_it)).sum() / weights.sum() + is_person
+    return (
+        (weights * (which_cell + 10 * where_in_it)).sum() / weights.sum() + PRESENCE_WEIGHT * is_person + 0.5 * is_seen
+    )

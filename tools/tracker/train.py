@@ -1,6 +1,5 @@
-"""Train the body tracker: python -m tools.tracker.train UTD_DEPTH_FOLDER"""
+"""Train the body tracker: python -m tools.tracker.train DATA"""
 
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +7,9 @@ import numpy as np
 import torch
 import typer
 
-from .examples import batches
+from .examples import Examples
 from .network import JointNet, loss, restored
+from .pools import rendered
 
 BATCH = 32
 REPORT_EVERY = 500
@@ -17,29 +17,30 @@ RATE_FROM_SCRATCH, RATE_OF_TUNING = 4e-3, 2e-3
 
 
 def main(
-    clips: Path,
+    data: Path,
     output: Path = Path("assets/tracker/joints.onnx"),
     start: Annotated[Path | None, typer.Option(help="A model to fine-tune, in place of random weights.")] = None,
     steps: int = 24_000,
-    people: int = 50_000,
+    rooms: int = 5000,
     seed: int = 0,
 ) -> None:
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    examples = batches(clips, BATCH, people, np.random.default_rng(seed))
+    examples = Examples(rendered(data, rooms, seed), np.random.default_rng(seed))
     net, rate = JointNet(), RATE_FROM_SCRATCH
     if start:
-        sample = np.concatenate([images for images, _ in islice(examples, 8)])
-        net, rate = restored(start, torch.from_numpy(sample)), RATE_OF_TUNING
+        net, rate = restored(start, torch.from_numpy(examples.batch(8 * BATCH).images)), RATE_OF_TUNING
     net = net.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.08)
     total = 0.0
-    for step, (images, joints) in enumerate(islice(examples, steps), 1):
-        inputs = torch.from_numpy(images).contiguous(memory_format=torch.channels_last)
-        maps, presence = net(inputs)
-        error = loss(maps, presence, torch.from_numpy(joints))
+    for step in range(1, steps + 1):
+        images, joints, in_view = map(torch.from_numpy, examples.batch(BATCH))
+        with torch.autocast("cpu", torch.bfloat16):
+            maps, presence = (each.float() for each in net(images.contiguous(memory_format=torch.channels_last)))
+        examples.judged(presence.flatten().tolist())
+        error = loss(maps, presence, joints, in_view)
         optimiser.zero_grad()
         error.backward()
         optimiser.step()
@@ -49,7 +50,7 @@ def main(
             print(f"step {step}: loss {total / REPORT_EVERY:.3f}", flush=True)
             total = 0.0
             names = {"input_names": ["portrait"], "output_names": ["maps", "presence"]}
-            torch.onnx.export(net, (torch.from_numpy(images[:1]),), output, dynamo=False, opset_version=13, **names)
+            torch.onnx.export(net, (images[:1],), output, dynamo=False, opset_version=13, **names)
 
 
 if __name__ == "__main__":

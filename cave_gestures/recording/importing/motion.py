@@ -71,12 +71,22 @@ def _numbered(points: Mapping[int, tuple[str, Array]]) -> Iterator[tuple[float, 
                 yield misfit + 0.05 * (len(points) != len(names)), skeleton, found
 
 
+def _starts_from_origin(path: Array, seen: Array) -> bool:
+    """A path is often measured from its first point, which is then no gap."""
+    if path[0].any() or not seen.any():
+        return False
+    steps = np.linalg.norm(np.diff(path[seen], axis=0, prepend=0), axis=1)
+    return bool(len(steps) == 1 or steps[0] <= 3 * steps[1:].max())
+
+
 def _people(motion: Motion) -> dict[str, _Found]:
     """Those who have a hand."""
     bodies: dict[str, dict[tuple[str, str], tuple[str, Array]]] = defaultdict(dict)
     for label, path in motion.points.items():
         seen = np.asarray((np.abs(path) < LARGEST_NUMBER).all(axis=1) & path.any(axis=1))
         owner, _, own = label.rpartition(":")
+        if own == BARE and _starts_from_origin(path, seen):
+            seen[0] = True
         if (name := Name(owner, "right", "hand") if own == BARE else name_of(label)) and seen.any():
             bodies[name.body].setdefault(name[1:], (own, np.where(seen[:, None], path, np.nan)))
     people = {}

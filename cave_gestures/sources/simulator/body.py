@@ -11,6 +11,7 @@ from .fingers import SHAPES, WRIST, HandShape, hand_axes, hand_capsules, hand_mi
 
 HANGING: Point = (0.05, 0.06, -0.57)  # a right hand at rest, from its shoulder
 REFERENCE_HEIGHT = 1.75  # lengths here are those of a person this tall, and are scaled to the real height
+UPPER_ARM, FOREARM = 0.28, 0.33
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Stance:
     left_hand: Point = (-HANGING[0], HANGING[1], HANGING[2])
     right_hand: Point = HANGING
     elbows_out: tuple[float, float] = (0.4, 0.4)
+    elbows: tuple[Point, Point] | None = None  # the directions in which they point, in place of `elbows_out`
     lean: Point = (0.0, 0.0, 0.0)  # the trunk's heading, pitch and roll on the hips
     nod: Point = (0.0, 0.0, 0.0)  # the head's, on the trunk
     crouch: float = 0.0
@@ -95,7 +97,8 @@ def figure(build: Build, stance: Stance) -> Figure:
         add(on_trunk(0, -0.015, 0.5), shoulder, 0.058 * build.girth)
 
         target = shoulder + trunk @ hand_offset
-        elbow, hand = _bend(shoulder, target, 0.28, 0.33, trunk @ (side * elbow_out, -0.35, elbow_out - 1.2))
+        toward = stance.elbows[side > 0] if stance.elbows else (side * elbow_out, -0.35, elbow_out - 1.2)
+        elbow, hand = _bend(shoulder, target, UPPER_ARM, FOREARM, trunk @ toward)
         axes = hand_axes(shape, side, elbow - shoulder, unit(hand - elbow))
         palm = hand - hand_middle(shape) @ axes
         wrist = palm - WRIST * axes[2]

@@ -11,7 +11,8 @@ from ...geometry import Array, Pose
 
 KINECT2 = Camera(365.5, 365.5, 255.5, 211.5, mirrored=True)
 KINECT2_SHAPE = (424, 512)
-NEAREST, FARTHEST = 0.5, 8.0
+NEAREST, FARTHEST = 0.5, 4.5  # libfreenect2 clips depth to this range
+NO_PANELS, NO_CAPSULES = np.empty((0, 3, 3)), np.empty((0, 7))
 
 
 class DepthCamera:
@@ -21,19 +22,21 @@ class DepthCamera:
         self._origin = np.array(pose.position)
         self._axes = pose.axes * (-1 if camera.mirrored else 1, 1, 1)
         self._lens = (camera.fx, camera.fy, camera.cx, camera.cy)
-        self._empty = np.full(shape, np.inf, np.float32)
-        _draw_panels(self._empty, self._seen(panels), *self._lens)
+        self._empty = self.draw(np.full(shape, np.inf, np.float32), panels, NO_CAPSULES)
 
     def _seen(self, points: Array) -> Array:
         return np.ascontiguousarray((points - self._origin) @ self._axes)
 
+    def draw(self, metres: Array, panels: Array, capsules: Array) -> Array:
+        """Returns a copy of an exact depth image, with more things in it."""
+        metres, starts, ends = metres.copy(), self._seen(capsules[:, :3]), self._seen(capsules[:, 3:6])
+        _draw_panels(metres, self._seen(panels), *self._lens)
+        _draw_capsules(metres, starts, ends, capsules[:, 6].copy(), *self._lens)
+        return metres
+
     def capture(self, capsules: Array, rng: np.random.Generator) -> Array:
         """A noisy image in millimetres. `capsules` is (n, 7): one end, the other end, radius."""
-        metres = self._empty.copy()
-        _draw_capsules(
-            metres, self._seen(capsules[:, :3]), self._seen(capsules[:, 3:6]), capsules[:, 6].copy(), *self._lens
-        )
-        return _measure(metres, int(rng.integers(1, 2**31)))
+        return _measure(self.draw(self._empty, NO_PANELS, capsules), int(rng.integers(1, 2**31)))
 
 
 def box(low: Array, high: Array) -> Array:
@@ -44,14 +47,28 @@ def box(low: Array, high: Array) -> Array:
 
 
 @compiled
+def _extent(panel: Array, fx: float, fy: float, cx: float, cy: float) -> tuple[float, float, float, float]:
+    """The first and last rows and columns in which a panel may appear."""
+    top, bottom, first, last = 1e6, -1e6, 1e6, -1e6
+    for n in range(4):
+        x, y, z = panel[n].copy() if n < 3 else panel[1] + panel[2] - panel[0]
+        if y < 0.01:
+            return 0.0, 1e6, 0.0, 1e6
+        row, column = cy - fy * z / y, cx + fx * x / y
+        top, bottom, first, last = min(top, row), max(bottom, row), min(first, column), max(last, column)
+    return top, bottom, first, last
+
+
+@compiled
 def _draw_panels(metres: Array, panels: Array, fx: float, fy: float, cx: float, cy: float) -> None:
     for panel in panels:
         corner, across, along = panel[0], panel[1] - panel[0], panel[2] - panel[0]
         normal = np.cross(across, along)
         offset = (normal * corner).sum()
         u, v = across / (across * across).sum(), along / (along * along).sum()
-        for row in range(metres.shape[0]):
-            for column in range(metres.shape[1]):
+        top, bottom, first, last = _extent(panel, fx, fy, cx, cy)
+        for row in range(int(max(top, 0)), int(min(bottom + 1, metres.shape[0]))):
+            for column in range(int(max(first, 0)), int(min(last + 1, metres.shape[1]))):
                 right, up = (column - cx) / fx, (cy - row) / fy
                 depth = offset / (normal[0] * right + normal[1] + normal[2] * up)
                 if 0 < depth < metres[row, column]:

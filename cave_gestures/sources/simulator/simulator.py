@@ -12,7 +12,7 @@ from ...room import Room
 from ..source import wait_until
 from .actor import Actor
 from .body import Build, Stance, figure
-from .optics import KINECT2, DepthCamera, box
+from .optics import KINECT2, NO_CAPSULES, DepthCamera, box
 
 RATE = 30
 HALL_MARGIN = 1.5  # metres from the outermost screen to the walls of the hall around it
@@ -38,7 +38,7 @@ class Simulator:
 
     def photograph(self, moment: float, stance: Stance | None) -> Frame:
         """With no stance, the empty room."""
-        capsules = np.empty((0, 7)) if stance is None else figure(self.build, stance).capsules
+        capsules = NO_CAPSULES if stance is None else figure(self.build, stance).capsules
         return Frame(moment, self._camera.capture(capsules, self._rng), KINECT2)
 
     def frames(self) -> Generator[Frame, None, None]:
