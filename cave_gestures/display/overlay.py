@@ -17,7 +17,7 @@ from .pattern import draw_pattern, grid, label
 GUARD_SPACING = 0.25
 GUARD_LINES = ((0.022, (0, 0.05, 0.1, 0.6)), (0.01, (0.3, 0.9, 1, 1)))  # edged, to show on a scene of any colour
 FULLY_SHOWN = 0.3  # of the guard's distance
-NOTICE_AREA, NOTICE_COLOUR = (0.1, 0.02, 0.8, 0.05), (1, 0.8, 0.25, 1)
+NOTICE_AREA, NOTICE_COLOUR = (0.1, 0.005, 0.8, 0.04), (1, 0.8, 0.25, 1)
 
 
 class Overlay:
