@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from recognizers.spotting.features import BOTH
 from recognizers.spotting.scoring import confidence
 from recognizers.spotting.segmentation import COUNTER, travel
-from recognizers.spotting.selection import Candidate
+from recognizers.spotting.selection import SECOND_LOOK, Candidate
 from recognizers.spotting.spotter import candidates_in
 from recognizers.spotting.templates import laid_out
 
@@ -83,6 +83,8 @@ def try_take(take: Take, name: str, model: Model) -> Trial:
         sent |= {event.name: event.score for event in events if event.kind == kind and event.name in model.names}
         passing += [each for each in spotter.candidates if each.share == 1 and each.log_odds > 0]
         best = max(best, spotter.scores.get(name, 0.0))
+        if name in sent and take.shown and frame.time > take.shown.seconds[1] + SECOND_LOOK:
+            break  # every rival has been seen by now
     own = max([best, *(confidence(each.log_odds) for each in passing if model.names[each.gesture] == name)])
     rivals = {model.names[each.gesture] for each in passing if _is_close(each, take, own)} - {name}
     if name in sent:

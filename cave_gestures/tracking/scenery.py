@@ -75,31 +75,30 @@ def _learn(model: Array, mask: Array, depth: Array, stride: int, seconds: float)
     known, changed = 0, 0
     for row in range(mask.shape[0]):
         for column in range(mask.shape[1]):
-            metres, pixel = depth[row * stride, column * stride] * 0.001, model[row, column]
-            tolerance, mask[row, column] = _tolerance(metres), False
+            metres, at = depth[row * stride, column * stride] * 0.001, (row, column)
+            scenery, credit = float(model[row, column, KNOWN]), float(model[row, column, CREDIT])
+            latest, age = float(model[row, column, LATEST]), float(model[row, column, AGE])
+            tolerance, mask[at] = _tolerance(metres), False
             if metres == 0:
-                pixel[CREDIT] -= HOLE_RATE * seconds
-                pixel[AGE] -= HOLE_RATE * seconds
-                if pixel[AGE] < -HOLE_RATE:
-                    pixel[LATEST] = pixel[AGE] = 0
+                credit, age = credit - HOLE_RATE * seconds, age - HOLE_RATE * seconds
+                if age < -HOLE_RATE:
+                    latest = age = 0.0
             else:
-                if abs(metres - pixel[LATEST]) < tolerance:
-                    pixel[AGE] += seconds
-                    pixel[LATEST] += min(2 * seconds, 0.5) * (metres - pixel[LATEST])
+                if abs(metres - latest) < tolerance:
+                    latest, age = latest + min(2 * seconds, 0.5) * (metres - latest), age + seconds
                 else:
-                    pixel[LATEST], pixel[AGE] = metres, 0
-                if pixel[AGE] >= SETTLING_SECONDS:
-                    pixel[KNOWN], pixel[AGE] = pixel[LATEST], SETTLING_SECONDS
-                if abs(metres - pixel[KNOWN]) < tolerance:
-                    mask[row, column], pixel[CREDIT] = True, min(max(pixel[CREDIT], 1.0) + seconds, MOST_CREDIT)
-                else:
-                    mask[row, column] = _is_near(model, KNOWN, row, column, metres)
-                    pixel[AGE] *= not mask[row, column]  # or the scenery would creep up somebody who keeps still
-                    pixel[CREDIT] -= SEEN_THROUGH_RATE * seconds * (metres > pixel[KNOWN] and not mask[row, column])
-                known += pixel[KNOWN] > 0
-                changed += pixel[KNOWN] > 0 and not mask[row, column]
-            if pixel[CREDIT] <= 0:
-                pixel[KNOWN] = pixel[CREDIT] = 0
+                    latest, age = metres, 0.0
+                if age >= SETTLING_SECONDS:
+                    scenery, age = latest, SETTLING_SECONDS
+                if abs(metres - scenery) < tolerance:
+                    mask[at], credit = True, min(max(credit, 1.0) + seconds, MOST_CREDIT)
+                elif _is_near(model, KNOWN, row, column, metres):
+                    mask[at], age = True, 0.0  # or the scenery would creep up somebody who keeps still
+                elif metres > scenery:
+                    credit -= SEEN_THROUGH_RATE * seconds
+                known, changed = known + (scenery > 0), changed + (scenery > 0 and not mask[at])
+            model[row, column, KNOWN], model[row, column, CREDIT] = (scenery, credit) if credit > 0 else (0.0, 0.0)
+            model[row, column, LATEST], model[row, column, AGE] = latest, age
     return changed / max(known, 0.1 * mask.size)
 
 

@@ -61,10 +61,10 @@ def reviews(clips: Sequence[Clip]) -> Iterator[tuple[Review, Review, Review]]:
                 if trial <= 3:
                     library.add_take(label, own[label, trial])
             for label, other in zip(TAUGHT, TAUGHT[1:] + TAUGHT[:1], strict=True):
-                if (label, 4) not in own:
+                if (label, 4) not in own or (other, 4) not in own:
                     continue
                 plain = library.review(label)
-                number = library.store([library.prepare(label, own[other, 3])[0]])[0].number
+                number = library.store([library.prepare(label, own[other, 4])[0]])[0].number
                 with_odd_take = library.review(label)
                 library.delete(label, number)
                 library.add_take("copy", own[label, 4])
