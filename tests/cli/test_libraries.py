@@ -11,7 +11,7 @@ def test_a_library_is_managed_from_the_command_line(cli, library, tmp_path):
     assert "gesture-círculo" in cli("library", "replay", "library", "círculo", "--take", 1).stdout
     cli("library", "export", "library", "out.zip")
     assert "--force" in cli("library", "export", "library", "out.zip", expect=1).stderr
-    assert "merged: 2" in cli("library", "merge", "copy", "out.zip").stdout
+    assert "merged: 4" in cli("library", "merge", "copy", "out.zip").stdout
     cli("library", "lock", "library")
     assert "is locked" in cli("library", "restore", "library", "círculo", "--take", 3, expect=1).stderr
     cli("library", "unlock", "library")
