@@ -10,9 +10,12 @@ if TYPE_CHECKING:
     from .cave import Cave as Cave
     from .cave import init as init
     from .errors import CaveError as CaveError
+    from .errors import SensorUnavailable as SensorUnavailable
+    from .errors import SourceError as SourceError
     from .events import Controls as Controls
     from .events import GestureEvent as GestureEvent
     from .events import NearMiss as NearMiss
+    from .frames import Camera as Camera
     from .frames import Frame as Frame
     from .frames import Person as Person
     from .library.library import GestureLibrary as GestureLibrary
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 
 # Imported on first use: the render process must never load numba, nor the worker Panda3D.
 _HOMES = {
+    "Camera": "frames",
     "Cave": "cave",
     "CaveError": "errors",
     "Controls": "events",
@@ -33,6 +37,8 @@ _HOMES = {
     "Pipeline": "pipeline",
     "Recording": "recording",
     "Room": "room",
+    "SensorUnavailable": "errors",
+    "SourceError": "errors",
     "init": "cave",
 }
 __all__ = list(_HOMES)

@@ -35,7 +35,7 @@ from .events import GestureEvent, Hand
 from .frames import Person
 from .geometry import Point
 from .room import Room
-from .sources.choice import parts_of
+from .sources.registry import parts_of
 from .studio import Studio
 
 log = logging.getLogger("cave_gestures")

@@ -28,6 +28,10 @@ class CalibrationError(CaveError, ValueError):
     """Marks and touches give no pose that can be trusted."""
 
 
+class PluginError(CaveError, ValueError):
+    """A recogniser or a plug-in cannot be found, loaded or used with those parameters."""
+
+
 class SourceError(CaveError):
     """A source cannot deliver frames, and trying again will not help."""
 

@@ -11,13 +11,6 @@ Hand = Literal["right", "left", "both"]
 GestureType = Literal["path", "sign", "posture"]
 
 GRAB = "grab"  # the posture that needs no teaching
-SPOTTER = "Spotter"  # no second opinion
-# What a library may choose for each type, with the default first.
-RECOGNISERS: dict[GestureType, tuple[str, ...]] = {
-    "path": (SPOTTER, "PathClassifier", "TrajectorySVM"),
-    "sign": ("SignClassifier", "HagrD", SPOTTER),
-    "posture": ("PostureClassifier", "HagrD", SPOTTER),
-}
 
 
 class GestureEvent(msgspec.Struct, frozen=True):

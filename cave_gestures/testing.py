@@ -16,6 +16,8 @@ import pytest
 if TYPE_CHECKING:
     from .rehearsal import Rehearsal
 
+pytest.register_assert_rewrite("cave_gestures.conformance")
+
 
 @pytest.fixture(scope="session")
 def cave_showbase() -> Any:

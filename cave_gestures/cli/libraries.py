@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Browse, check, change and share a library.", no_args_is_help=True, rich_markup_mode=None)
 
+RECOGNISER_HELP = (
+    "Spotter, PathClassifier, TrajectorySVM, SignClassifier, PostureClassifier, HagrD, a plug-in's name or "
+    "module:Class. Parameters may follow, as in TrajectorySVM:C=10,kernel=rbf."
+)
 Library = Annotated[str, typer.Argument(help=LIBRARY_HELP)]
 Gesture = Annotated[str, typer.Argument(help="A gesture's name.")]
 GestureOrBackground = Annotated[str | None, typer.Argument(help="A gesture's name; leave it out for the background.")]
@@ -139,9 +143,7 @@ def merge(library: Library, file: Annotated[Path, typer.Argument(exists=True, di
 def recogniser(
     library: Library,
     type: Annotated[str, typer.Argument(help="path, sign or posture.")],
-    name: Annotated[
-        str, typer.Argument(help="Spotter, PathClassifier, TrajectorySVM, SignClassifier, PostureClassifier or HagrD.")
-    ],
+    name: Annotated[str, typer.Argument(help=RECOGNISER_HELP)],
 ) -> None:
     """Choose what names the gestures of one type."""
     _open(library).choose_recogniser(type, name)

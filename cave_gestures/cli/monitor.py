@@ -32,7 +32,7 @@ def monitor(
     from ..pipeline import Pipeline
     from ..room import Room
     from ..sources import open_source
-    from ..sources.choice import parts_of
+    from ..sources.registry import parts_of
 
     if screenshot:
         check_output(screenshot)

@@ -11,8 +11,8 @@ from ..errors import CaveError, printable_lines
 
 ROOM_HELP = "A room file, or desktop, corner, three-wall or four-sided."
 SOURCE_HELP = (
-    "simulator, kinect2[:SERIAL], realsense[:SERIAL], osc[:PORT], dtrack[:PORT], vrpn[:HOST], or a recording or folder "
-    "of them."
+    "simulator, kinect2[:SERIAL], realsense[:SERIAL], osc[:PORT], dtrack[:PORT], vrpn[:HOST], a recording or folder "
+    "of them, or a plug-in's name or module:Class."
 )
 LIBRARY_HELP = "A library's folder, or starter or symbols."
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from ..errors import CaveError
 from ..room import Room
 from ..sources import check_source, drivers
-from ..sources.choice import DEPTH_SENSORS, kind_of, parts_of
+from ..sources.registry import parts_of, resolve
 from ..worker.supervisor import STARTING_SECONDS
 from .findings import Finding
 from .graphics import GL_REMEDY, check_graphics
 from .probe import probe
 from .recognition import check_library
-from .sensing import NO_FRAMES, check_frames, missing_driver
+from .sensing import check_frames, missing_driver
 from .usb import check_usb
 
 SPARE_ROOM = "desktop"
@@ -41,7 +41,7 @@ class Examination:
             yield Finding("failed", "room", str(error), "correct the name or the file; docs/rooms.md has every key")
         for name in parts_of(self.source):
             yield from self.source_findings(name, self.room if room else SPARE_ROOM)
-        yield _other_drivers({kind_of(name) for name in parts_of(self.source)})
+        yield _other_drivers({resolve(name)[0].name for name in parts_of(self.source)})
         if room is None or self.offscreen:
             yield Finding("note", "displays", "not checked, and neither is stereo")
         else:
@@ -51,21 +51,21 @@ class Examination:
         yield from _with_trouble(findings, trouble, "library", "training or tracking", "reinstall cave-gestures")
 
     def source_findings(self, name: str, room: str) -> Iterator[Finding]:
-        kind = kind_of(name)
-        if kind in DEPTH_SENSORS:
-            yield from check_usb(kind)
+        kind, _ = resolve(name)
+        if kind.name in drivers.DRIVERS and not kind.tracker:
+            yield from check_usb(kind.name)
         try:
             check_source(name)
         except CaveError as error:
-            if kind in drivers.DRIVERS and not drivers.installed(kind):
-                yield missing_driver(kind, error)
+            if kind.name in drivers.DRIVERS and not drivers.installed(kind.name):
+                yield missing_driver(kind.name, error)
             else:
                 yield Finding("failed", "source", str(error), "correct its name; docs/sensors.md has every form")
             return
-        compiles = kind in ("simulator", "replay")
+        compiles = kind.name in ("simulator", "replay")
         limit = self.seconds + (STARTING_SECONDS if compiles else self.patience)
         findings, trouble = probe(check_frames, [name, room, self.seconds], limit)
-        yield from _with_trouble(findings, trouble, "source", name, NO_FRAMES[kind])
+        yield from _with_trouble(findings, trouble, "source", name, kind.if_silent)
 
 
 def _with_trouble(findings: list[Finding], trouble: str | None, check: str, who: str, remedy: str) -> list[Finding]:

@@ -27,7 +27,9 @@ def check_library(name: str) -> Iterator[Finding]:
         return
     yield Finding("ok", "library", f"{library.path} trains, and knows {', '.join(model.names)}")
     for problem in problems:
-        yield Finding("warning", "library", problem, "remove the file, and teach that take again")
+        yield Finding(
+            "warning", "library", problem, "remove the file, and teach that take again" * problem.startswith("left out")
+        )
 
     room, costs = Room.load("desktop"), []  # the user's own room may keep the simulated person out of view
     pipeline = Pipeline(model, room)

@@ -9,39 +9,30 @@ from ..errors import SensorUnavailable, SourceError
 from ..frames import JOINTS, Frame
 from ..room import Room
 from ..sources import drivers, open_source
-from ..sources.choice import DEPTH_SENSORS, NETWORK_SOURCES, kind_of
 from ..sources.network import NetworkSource
+from ..sources.plugged import Plugged
+from ..sources.registry import Kind, resolve
 from .findings import Finding
 
 GOOD_RATE, LOWEST_RATE = 24, 10  # frames a second
 FEWEST_READINGS = 0.05  # of an image's pixels
-REPLUG = "plug the sensor in again, close any other program that uses it, and wait ten seconds"
-NO_FRAMES = {
-    "kinect2": f"{REPLUG}; libfreenect2's Protonect must show depth",
-    "realsense": f"{REPLUG}; realsense-viewer must show depth",
-    "osc": "start the sender, point it at this address and port, and let UDP through the firewall",
-    "dtrack": "start DTrack measuring, send fr, 6d and 6df2 to this port, and let UDP through the firewall",
-    "vrpn": "start the server, and compare its host, port and vrpn.cfg with the source's name",
-    "simulator": "reinstall cave-gestures",
-    "replay": "record or import it again",
-}
-FASTER = {
-    "kinect2": "give it a USB 3 controller to itself, and build libfreenect2 with OpenGL, OpenCL or CUDA",
-    "realsense": "give it a USB 3 port to itself",
-} | dict.fromkeys(NETWORK_SOURCES, "raise the tracker's rate to 30 or more, and use a wired network")
 
 
 def check_frames(name: str, room: str, seconds: float) -> Iterator[Finding]:
-    kind = kind_of(name)
-    if kind in drivers.DRIVERS:
+    kind, _ = resolve(name)
+    if kind.name in drivers.DRIVERS:
         try:
-            drivers.load(kind)
+            drivers.load(kind.name)
         except SourceError as error:
-            yield missing_driver(kind, error)
+            yield missing_driver(kind.name, error)
             return
-        yield Finding("ok", "driver", f"{drivers.DRIVERS[kind].module} loads")
-    source, times, joints = open_source(name, Room.load(room)), list[float](), set[str]()
+        yield Finding("ok", "driver", f"{drivers.DRIVERS[kind.name].module} loads")
+    source, times, joints, remedy = None, list[float](), set[str](), kind.if_silent
     try:
+        if isinstance(source := open_source(name, Room.load(room)), Plugged):
+            remedy = getattr(source.plugin, "remedy", remedy)
+            yield Finding("ok", "driver", f"{kind.reference} loads")
+            yield from (Finding("ok", "source", str(note)) for note in getattr(source.plugin, "check", tuple)() or ())
         with closing(source.frames()) as frames:
             for frame in frames:
                 times.append(frame.time)
@@ -51,7 +42,7 @@ def check_frames(name: str, room: str, seconds: float) -> Iterator[Finding]:
         if not times:
             raise SourceError("it has no frames")
     except (SensorUnavailable, SourceError) as error:
-        yield Finding("failed", "source", f"{name}: {error}", NO_FRAMES[kind])
+        yield Finding("failed", "source", f"{name}: {error}", remedy)
     else:
         yield _content(name, frame, joints)
         yield judge_rate(kind, times)
@@ -79,11 +70,10 @@ def _content(name: str, frame: Frame, joints: set[str]) -> Finding:
     return Finding("ok", "source", f"{name} gives {', '.join(known)}")
 
 
-def judge_rate(kind: str, times: list[float]) -> Finding:
+def judge_rate(kind: Kind, times: list[float]) -> Finding:
     rate = (len(times) - 1) / max(times[-1] - times[0], 1e-9)
     detail = f"{rate:.0f} frames a second, with a longest gap of {1000 * max(np.diff(times), default=0):.0f} ms"
     if rate >= GOOD_RATE:
         return Finding("ok", "frame rate", detail)
-    remedy = FASTER.get(kind, "close other programs; a recording plays at the rate at which it was made")
-    live = kind in DEPTH_SENSORS + NETWORK_SOURCES
-    return Finding("failed" if live and rate < LOWEST_RATE else "warning", "frame rate", detail, remedy)
+    remedy = kind.if_slow or "close other programs" + "; a recording plays at its own rate" * kind.is_built_in
+    return Finding("failed" if kind.if_slow and rate < LOWEST_RATE else "warning", "frame rate", detail, remedy)

@@ -10,7 +10,7 @@ from ..frames import Person
 from ..geometry import Point
 from ..room import Room
 from ..sources import check_source
-from ..sources.choice import NETWORK_SOURCES, kind_of, parts_of
+from ..sources.registry import BUILT_IN, parts_of, resolve
 from ..worker import messages as m
 from .link import Link
 from .viewpoint import Viewpoint
@@ -26,10 +26,9 @@ class Sensing:
         hands, *head = parts = parts_of(source)
         for part in parts:
             check_source(part)
-        if head and kind_of(head[0]) not in NETWORK_SOURCES:
-            raise SourceError(
-                f"the head's source, after the +, is one of {', '.join(NETWORK_SOURCES)}, not {head[0]!r}"
-            )
+        if head and (kind := resolve(head[0])[0]).is_built_in and not kind.tracker:
+            trackers = ", ".join(kind.name for kind in BUILT_IN.values() if kind.tracker)
+            raise SourceError(f"the head's source, after the +, is one of {trackers} or a plug-in, not {head[0]!r}")
         self.main = Link(m.Settings(room, hands, library), "sensor")
         self._head = Link(m.Settings(room, head[0], None), "head-tracker") if head else None
         self._viewpoint = Viewpoint(room.eye)

@@ -2,55 +2,66 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple
 
-import recognizers
-
-from ..errors import nearest_name
-from ..events import RECOGNISERS, GestureType
+from ..errors import PluginError, nearest_name
+from ..events import GestureType
+from ..plugins import classifiers
+from ..plugins.classifiers import Choice, describe
 from .dataset import EvaluationError
 
 MOST_COMBINATIONS = 1000
-WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 Settings = dict[str, Any]
 Choices = Mapping[str, Sequence[Any]]
 
 
 class Contender(NamedTuple):
+    """A recogniser with settings, for gestures of a type. `folder` is where a module:Class was found."""
+
     recogniser: str
     settings: Settings
+    type: GestureType = "path"
+    folder: str | None = None
 
     def __str__(self) -> str:
         return f"{self.recogniser} {describe(self.settings)}".strip()
 
     def estimator(self) -> Any:
-        return getattr(recognizers, self.recogniser)(**self.settings)
+        return Choice(self.recogniser, self.settings).estimator(self.type, self.folder)
+
+    def unfitted(self) -> Any:
+        """The recogniser itself, without what describes samples for it."""
+        return Choice(self.recogniser, self.settings).unfitted(self.folder)
 
     def having(self, settings: Settings) -> "Contender":
-        return Contender(self.recogniser, self.settings | settings)
+        return self._replace(settings=self.settings | settings)
 
     @property
     def parameters(self) -> Settings:
-        return dict(self.estimator().get_params())
-
-
-def describe(settings: Settings) -> str:
-    return ", ".join(f"{name}={str(value).lower()}" for name, value in settings.items())
+        """With the values that JSON cannot hold as text."""
+        known = self.unfitted().get_params(deep=False).items()
+        return {name: value if isinstance(value, str | int | float | None) else repr(value) for name, value in known}
 
 
 def parse_contenders(texts: Iterable[str], type: GestureType) -> list[Contender]:
-    """With no texts, every recogniser of the type. Alternative values give one contender for each combination."""
+    """With no texts, every built-in recogniser of the type. Each combination of values gives a contender."""
     found: dict[str, Contender] = {}
-    known = {name.lower(): name for name in RECOGNISERS[type] if name in recognizers.__all__}
-    for text in list(texts) or known:
-        typed, _, rest = text.partition(":")
-        if (name := known.get(typed.strip().lower().replace("-", "").replace("_", ""))) is None:
-            raise EvaluationError(f"the recognisers for {type}s are {' and '.join(known.values())}, not {typed!r}")
-        choices = parse_choices(rest)
-        check_names(choices, Contender(name, {}).parameters, name)
-        found |= {str(each): each for each in (Contender(name, settings) for settings in combinations(choices))}
+    built_in = [name for name in classifiers.BUILT_IN[type] if name != classifiers.SPOTTER]
+    for text in list(texts) or built_in:
+        try:
+            name, choices = classifiers.split(text, type)
+            classifiers.check_known(name, type)
+            if name == classifiers.SPOTTER:
+                raise PluginError("it finds gestures in streams, and names no cut-out take")
+            plain = Contender(name, {}, type, classifiers.find_folder(name))
+            plain.estimator()
+        except PluginError as error:
+            raise EvaluationError(
+                f"{text!r}: {error}; the recognisers for {type}s are {' and '.join(built_in)}, or a plug-in"
+            ) from error
+        check_names(choices, plain.parameters, name)
+        found |= {str(each): each for each in map(plain.having, combinations(choices))}
     return list(found.values())
 
 
@@ -63,22 +74,10 @@ def check_names(names: Iterable[str], known: Iterable[str], owner: str) -> None:
 
 
 def parse_choices(text: str) -> dict[str, list[Any]]:
-    choices: dict[str, list[Any]] = {}
-    for part in filter(str.strip, text.split(",")):
-        name, _, values = map(str.strip, part.partition("="))
-        if not all((name, *map(str.strip, values.split("/")))):
-            raise EvaluationError(f"write settings as NAME=VALUE,NAME=ONE/ANOTHER; {part!r} in {text!r} is not so")
-        if name in choices:
-            raise EvaluationError(f"{name} is set twice in {text!r}; write alternatives as {name}=ONE/ANOTHER")
-        choices[name] = [_value(value.strip().lower()) for value in values.split("/")]
-    return choices
-
-
-def _value(text: str) -> Any:
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text)
-    return WORDS.get(text, text)
+    try:
+        return classifiers.parse_values(text)
+    except PluginError as error:
+        raise EvaluationError(str(error)) from error
 
 
 def combinations(choices: Choices) -> list[Settings]:

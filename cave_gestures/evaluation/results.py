@@ -43,6 +43,7 @@ class Result(Struct):
     fit_seconds: float
     query_seconds: float
     search: Search | None
+    choice: str = ""  # as a library takes it, with the settings that tuning chose most often
     sweep: list[SweepPoint] = []
 
 

@@ -5,6 +5,7 @@ from statistics import fmean, median, pstdev
 
 import numpy as np
 
+from ..plugins.classifiers import Choice
 from .contenders import Contender
 from .dataset import Dataset
 from .protocols import Fold
@@ -26,6 +27,7 @@ def score(
     scores = {group: 100 * fmean(right) for group, right in groups.items()}
     accuracy, tests = 100 * float((truth == answers).mean()), np.bincount(tested)
     wrong = Counter(zip(tested[truth != answers].tolist(), answers[truth != answers].tolist(), strict=True))
+    choices = Counter(str(Choice(contender.recogniser, contender.settings | each.settings)) for each in found)
     return Result(
         name=str(contender),
         recogniser=contender.recogniser,
@@ -41,6 +43,7 @@ def score(
         fit_seconds=median(outcome.fit_seconds for outcome in outcomes),
         query_seconds=median(seconds for outcome in outcomes for seconds in outcome.query_seconds),
         search=_search(found, accuracy) if found else None,
+        choice=max(choices, key=choices.__getitem__, default=str(Choice(contender.recogniser, contender.settings))),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from .contenders import describe
+from ..plugins.classifiers import describe
 from .results import Evaluation, Result
 
 Rows = list[list[str]]  # the first holds the headings

@@ -1,5 +1,6 @@
 """Progress and results, for whoever is watching the command."""
 
+import shlex
 import sys
 
 from rich import box
@@ -43,3 +44,7 @@ def show(evaluation: Evaluation) -> None:
             table.add_row(*row)
         console.print("", table)
     console.print("", *filter(None, (*evaluation.notes, evaluation.search_summary)), sep="\n")
+    best = shlex.quote(max(evaluation.results, key=lambda result: result.accuracy).choice)
+    console.print(
+        f"To use the best live: cave-gestures library recogniser LIBRARY {evaluation.type} {best}", soft_wrap=True
+    )

@@ -23,7 +23,7 @@ def candidates(contender: Contender, grid: Choices) -> list[Settings]:
     """From as much of `grid` as applies, or else from the recogniser's own. What the user has set stays as it is."""
     choices = {name: values for name, values in grid.items() if name in contender.parameters}
     try:
-        choices = choices or getattr(contender.estimator(), "search_grid", dict)()
+        choices = choices or getattr(contender.unfitted(), "search_grid", dict)()
     except ValueError as error:
         raise EvaluationError(f"{contender}: {error}") from error
     free = {name: values for name, values in choices.items() if name not in contender.settings}

@@ -15,8 +15,9 @@ import msgspec
 from msgspec.structs import replace
 
 from ..atomic import DRAFTS, replacing
-from ..errors import LibraryError, nearest_name
-from ..events import RECOGNISERS, GestureType
+from ..errors import LibraryError, PluginError, nearest_name
+from ..events import GestureType
+from ..plugins import classifiers
 from ..recording.storage import SUFFIX
 from .fingerprints import Fingerprints, fingerprint
 from .names import folder_hint, free_name, gesture_name
@@ -111,16 +112,18 @@ def check_version(found: int, path: Path) -> None:
 
 
 def check_type(type: str) -> GestureType:
-    for known in RECOGNISERS:
+    for known in classifiers.BUILT_IN:
         if known == type.lower():
             return known
-    raise LibraryError(f"a gesture's type is one of {', '.join(RECOGNISERS)}, not {type!r}")
+    raise LibraryError(f"a gesture's type is one of {', '.join(classifiers.BUILT_IN)}, not {type!r}")
 
 
 def check_recognisers(chosen: Mapping[GestureType, str]) -> None:
     for type, name in chosen.items():
-        if name not in RECOGNISERS[type]:
-            raise LibraryError(f"{name!r} does not recognise a {type}; choose from {', '.join(RECOGNISERS[type])}")
+        try:
+            classifiers.parse(name, type)
+        except PluginError as error:
+            raise LibraryError(str(error)) from error
 
 
 class LibraryFolder:

@@ -11,16 +11,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..builtin import built_in
-from ..errors import LibraryError
-from ..events import RECOGNISERS, GestureType, Hand
+from ..errors import LibraryError, PluginError
+from ..events import GestureType, Hand
 from ..frames import Frame
 from ..geometry import Array
+from ..plugins import classifiers
 from ..recording import Recording, storage
 from ..spotting import Demonstration, Model
+from ..spotting.classifiers import Classifiers
 from ..spotting.trajectory import HAND_NAMES
 from . import archive, coaching, takes
 from .catalogue import Catalogue, Entry, Playback, Review
-from .folder import LibraryFolder, NewTake, Place, Shelf, check_recognisers, check_type
+from .folder import LibraryFolder, NewTake, Place, Shelf, check_type
 from .location import find_library, is_built_in, own_copy
 from .lookalikes import look_alikes, shown_by
 from .names import free_name, gesture_name, mirror_name
@@ -139,11 +141,29 @@ class GestureLibrary:
         return check_type(wanted)
 
     def choose_recogniser(self, type: str, name: str) -> None:
-        """The spotter finds and rejects gestures of every type, and sends one only if this recogniser agrees."""
-        known = {each.lower(): each for names in RECOGNISERS.values() for each in names}
-        check_recognisers(choice := {check_type(type): known.get(name.lower(), name)})
-        with (folder := self._own_folder()).changing():
-            folder.configure(recognisers=folder.settings().recognisers | choice)
+        """The spotter finds and rejects gestures of every type, and sends one only if this recogniser agrees.
+
+        `name` may be a plug-in's or a module:Class, and may end in parameters, as in "TrajectorySVM:C=10,kernel=rbf".
+        """
+        self.check_unlocked()
+        type = check_type(type)
+        try:
+            choice = classifiers.parse(name, type)
+            classifiers.check_known(choice.name, type)
+            if choice.name != classifiers.SPOTTER:
+                folder = classifiers.find_folder(choice.name)
+                choice.estimator(type, folder)
+                study = self._read()
+                shown = [
+                    list(self._shown(each).values()) for each in study.gestures if study.shelves[each].type == type
+                ]
+                Classifiers(shown, {type: str(choice)}, folder)  # what cannot learn these takes is not chosen
+                if ":" in choice.name:
+                    classifiers.allow(choice.name, folder)
+        except PluginError as error:
+            raise LibraryError(str(error)) from error
+        with (own := self._own_folder()).changing():
+            own.configure(recognisers=own.settings().recognisers | {type: str(choice)})
 
     def rename(self, name: str, new_name: str) -> None:
         new_name = gesture_name(new_name)
@@ -230,7 +250,8 @@ class GestureLibrary:
             path=str(self.path),
             built_in=is_built_in(self.path),
             locked=settings.locked,
-            recognisers={type: names[0] for type, names in RECOGNISERS.items()} | settings.recognisers,
+            recognisers={type: names[0] for type, names in classifiers.BUILT_IN.items()} | study.recognisers,
+            offered={type: tuple(classifiers.offered(type)) for type in classifiers.BUILT_IN},
             gestures={name: entry(shelf, study.gestures.get(name, {})) for name, shelf in study.shelves.items()},
             background=entry(self._folder.background, study.background),
             deleted={name: entry(shelf, None) for name, shelf in self._folder.shelves(deleted=True).items()},

@@ -1,12 +1,14 @@
 """Reads a library's takes and learns from them, doing again only what has changed."""
 
 import logging
+import shlex
 from collections.abc import Callable, Mapping
 from itertools import count
 from pathlib import Path
 
 from ..errors import LibraryError, RecordingError
 from ..events import GestureType
+from ..plugins import classifiers
 from ..spotting import Lesson, learn
 from .fingerprints import fingerprint
 from .folder import LibraryFolder, Shelf
@@ -50,14 +52,21 @@ class Study:
 
     def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> "Study":
         problems = list(folder.strays())
-        self.recognisers = folder.settings().recognisers
+        self.recognisers = {}
+        for type, text in folder.settings().recognisers.items():
+            if classifiers.may_use(name := classifiers.parse(text, type).name):
+                self.recognisers[type] = text
+            else:
+                command = f"cave-gestures library recogniser LIBRARY {type} {shlex.quote(text)}"
+                remedy = f"if you trust it, choose it: {command}" if ":" in name else "install that plug-in"
+                problems.append(f"{name} is not used, and the default names each {type}; {remedy}")
         self.shelves = folder.shelves(problems=problems)
         shelves = (*self.shelves.values(), folder.background)
         stamps = {shelf.name: {n: _stamp(file) for n, file in shelf.takes().items()} for shelf in shelves}
         wanted = [(stamp, shelf.teaches) for shelf in shelves for stamp in stamps[shelf.name].values()]
         before, self._read = self._read, {}
-        for done, (stamp, type) in enumerate(wanted, 1):
-            self._read[stamp] = before.get(stamp) or _take_or_problem(stamp[0], type)
+        for done, (stamp, teaches) in enumerate(wanted, 1):
+            self._read[stamp] = before.get(stamp) or _take_or_problem(stamp[0], teaches)
             progress(done / len(wanted))
 
         # An earlier release, or a copy by hand, may have stored a take twice. The older one counts.

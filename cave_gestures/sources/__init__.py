@@ -1,6 +1,6 @@
 """Where frames come from. Importing this loads no driver and compiles nothing."""
 
-from .choice import check_source, open_source
+from .registry import check_source, open_source
 from .source import Source
 
 __all__ = ["Source", "check_source", "open_source"]

@@ -12,7 +12,6 @@ from ..frames import Frame, Person
 from ..geometry import Array, Pose, as_point
 from ..recording import Recording
 from ..room import Room
-from ..tracking.tracker import BodyTracker
 from .source import wait_until
 
 LONGEST_PAUSE = 0.5  # a longer gap in a recording is shortened to this
@@ -68,10 +67,13 @@ def _shifted(person: Person, shift: Array) -> Person:
 
 
 def _first_head(recording: Recording) -> Array | None:
-    tracker = BodyTracker()
+    tracker = None
     for frame in islice(recording, SEARCHED_FRAMES):
         people = frame.people
         if people is None and frame.depth is not None and frame.camera is not None:
+            from ..tracking.tracker import BodyTracker  # slow to load, and joints never need it
+
+            tracker = tracker or BodyTracker()
             people = tracker.track(frame.time, frame.depth, frame.camera, Pose())
         for joints in (person.joints for person in people or () if person.joints):
             return (

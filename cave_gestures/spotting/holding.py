@@ -94,7 +94,7 @@ class Holding:
 
     def _confirm(self, image: Array, chances: Mapping[int, float]) -> int | None:
         best = max(chances, key=chances.__getitem__)
-        named = self._model.judges.name("posture", False, lambda: image, best)
+        named = self._model.classifiers.name("posture", False, lambda: image, best)
         return named if chances.get(named, 0) > 0 else None
 
     def _become(self, held: Mapping[tuple[str, int], float], time: float) -> list[GestureEvent]:

@@ -11,8 +11,8 @@ from recognizers.spotting.templates import Template, Templates, laid_out
 from ..events import GestureType
 from ..frames import Frame
 from ..geometry import Array
+from .classifiers import Classifiers
 from .demonstration import Demonstration, glimpsed
-from .judges import Judges
 from .postures import Posture, learn_posture
 from .shapes import Sign, learn_signs
 from .signs import against_background
@@ -50,7 +50,7 @@ class Model:
     templates: Templates
     signs: tuple[list[Sign], ...]
     postures: dict[int, Posture]
-    judges: Judges
+    classifiers: Classifiers
     set_aside: dict[str, int]
 
     @classmethod
@@ -62,7 +62,7 @@ class Model:
             templates=laid_out([lesson.templates for lesson in each]),
             signs=tuple(lesson.signs for lesson in each),
             postures={number: lesson.posture for number, lesson in enumerate(each) if lesson.posture},
-            judges=Judges([lesson.takes for lesson in each], recognisers or {}),
+            classifiers=Classifiers([lesson.takes for lesson in each], recognisers or {}),
             set_aside={name: lesson.set_aside for name, lesson in lessons.items() if lesson.set_aside},
         )
 

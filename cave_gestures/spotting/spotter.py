@@ -148,7 +148,7 @@ class PersonSpotter:
                 return filmed([between(hand, *span) or hand for hand in hands_of(channel, self._signs.glimpses)])
             return as_sample(self._trajectory.in_body_frame(channel, *span))
 
-        return self.model.judges.name(type, channel == BOTH, sample, candidate.gesture)
+        return self.model.classifiers.name(type, channel == BOTH, sample, candidate.gesture)
 
     def _follow_progress(self, found: list[Candidate], waiting: list[Candidate]) -> list[GestureEvent]:
         cooling = self._time - self._sent_at < self._controls.cooldown

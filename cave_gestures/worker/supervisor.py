@@ -14,6 +14,7 @@ from typing import IO
 
 from msgspec.structs import replace
 
+from ..plugins.loading import SCENE_FOLDER, scene_folder
 from . import messages as m
 
 STARTING_SECONDS = 300.0  # the first start compiles
@@ -34,6 +35,7 @@ class Supervisor:
         self.reports = deque[m.Report]()
         self._settings, self._directory = settings, Path.cwd()
         self._requests = SimpleQueue[tuple[m.Request, int] | None]()
+        self._variables = ONE_THREAD | {SCENE_FOLDER: scene_folder()}
         self._stops = 0
         self._closing = threading.Event()
         self._patience = 0.0  # seconds left in which the worker must be heard from
@@ -82,7 +84,11 @@ class Supervisor:
             "cave_gestures.worker",
         ]  # -P: a scene's own files must not shadow a module
         process = self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD, cwd=self._directory
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | self._variables,
+            cwd=self._directory,
         )
         assert process.stdin and process.stdout
         self._patience, self._opened = STARTING_SECONDS, False

@@ -16,6 +16,7 @@ from cave_gestures.diagnosis.recognition import check_library, judge_cost
 from cave_gestures.diagnosis.sensing import check_frames, judge_rate
 from cave_gestures.diagnosis.usb import check_usb
 from cave_gestures.room import Viewport, Window
+from cave_gestures.sources.registry import BUILT_IN
 from tests.conftest import PATIENCE
 from tests.stand_ins.trackers import Repeating, free_port, osc, send
 from tests.synthetic import performance, recording
@@ -96,7 +97,7 @@ def test_an_empty_stream_and_malformed_datagrams_are_shown(monkeypatch):
 
 def test_frame_rates_are_judged():
     cases = [("kinect2", 30), ("kinect2", 15), ("kinect2", 5), ("vrpn", 5), ("replay", 5)]
-    judged = [judge_rate(kind, list(np.arange(20) / rate)) for kind, rate in cases]
+    judged = [judge_rate(BUILT_IN[kind], list(np.arange(20) / rate)) for kind, rate in cases]
     assert verdicts(judged) == ["ok", "warning", "failed", "failed", "warning"]
     assert "15 frames a second" in judged[1].detail
     assert verdicts(map(judge_cost, (0.005, 0.04))) == ["ok", "warning"]

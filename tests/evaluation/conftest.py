@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from cave_gestures.conformance.samples import paths
 from cave_gestures.evaluation.dataset import Dataset, Take
-from tests.recognizers.samples import paths
 
 
 @pytest.fixture

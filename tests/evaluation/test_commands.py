@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from cave_gestures.cli.evaluating import evaluate, stages
+from cave_gestures.conformance.samples import hand, signs
 from cave_gestures.errors import CaveError
-from tests.recognizers.samples import hand, signs
 
 
 class Page(HTMLParser):

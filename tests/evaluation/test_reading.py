@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from cave_gestures.builtin import built_in
+from cave_gestures.conformance.samples import hand, postures
 from cave_gestures.evaluation.dataset import EvaluationError
 from cave_gestures.evaluation.folders import ReadOptions
 from cave_gestures.evaluation.reading import read_dataset
 from cave_gestures.recording.importing.options import ImportOptions
-from tests.recognizers.samples import hand, postures
 
 
 def put(file, content):

@@ -1,6 +1,7 @@
 import pytest
-from cave_gestures.scenes.shapes import BALL, solid
 from panda3d.core import CardMaker
+
+from cave_gestures.scenes.shapes import BALL, solid
 
 
 @pytest.fixture

@@ -6,11 +6,10 @@ import sys
 import numpy as np
 import pytest
 from sklearn.base import clone, is_classifier
-from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import cross_val_score
 
 import recognizers
-from tests.recognizers.samples import paths, postures, signs
+from cave_gestures.conformance import RecogniserSuite
+from cave_gestures.conformance.samples import paths, postures, signs
 
 CASES = [
     ("PathClassifier", paths),
@@ -51,30 +50,14 @@ def test_a_clone_has_the_parameters_and_nothing_learnt(estimator, samples):
     assert estimator.get_params() == vars(clone(estimator)) == parameters
 
 
-def test_it_must_be_fitted_first(estimator, samples):
-    with pytest.raises(NotFittedError):
-        estimator.predict(samples(1)[0])
+class TestBuiltIn(RecogniserSuite):
+    @pytest.fixture
+    def estimator(self, case):
+        return getattr(recognizers, case[0])()
 
-
-def test_it_learns_string_labels_and_leaves_its_input_alone(estimator, samples):
-    (taught, labels), (queries, truth) = samples(4), samples(3, seed=1)
-    answers = estimator.fit(taught, labels.tolist()).predict(queries)
-    assert estimator.classes_.tolist() == sorted(set(labels))
-    assert (answers == truth).mean() > 0.85
-    assert all(map(np.array_equal, taught + queries, samples(4)[0] + samples(3, seed=1)[0]))
-
-
-def test_answers_depend_on_nothing_but_the_last_fit(estimator, samples):
-    (taught, _), (queries, _) = samples(3), samples(3, seed=1)
-    arbitrary = np.arange(len(taught)) % 4 * 10  # so that the answers hang on small differences
-    expected = clone(estimator).fit(taught, arbitrary).predict(queries).tolist()
-    estimator.fit(*samples(1, seed=2)).fit(taught, arbitrary)
-    assert [estimator.predict([query])[0] for query in queries] == expected
-
-
-def test_one_example_of_each_class_is_enough(estimator, samples):
-    taught, labels = samples(1)
-    assert estimator.fit(taught, labels).predict(taught).tolist() == labels.tolist()
+    @pytest.fixture
+    def samples(self, case):
+        return case[1]
 
 
 @pytest.mark.parametrize("takes", [1, 3])
@@ -82,10 +65,6 @@ def test_one_class_is_always_the_answer(estimator, samples, takes):
     estimator.fit(samples(3)[0][:takes], ["only"] * takes)
     assert estimator.predict(samples(1)[0]).tolist() == ["only"] * 3
     assert estimator.predict([]).shape == (0,)
-
-
-def test_it_works_in_cross_validation(estimator, samples):
-    assert cross_val_score(estimator, *samples(4), cv=2).mean() > 0.6  # chance is a third
 
 
 def test_bad_input_is_named(estimator, samples):

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from cave_gestures.conformance.samples import hand, signs
 from recognizers import HagrD
 from recognizers.hagr_d import markov, otsu, selector, swarm
 from recognizers.hagr_d.cipbr import trace
 from recognizers.hagr_d.nearest import WarpingIndex
-from tests.recognizers.samples import hand, signs
 
 seeds = st.integers(0, 2**32 - 1)
 

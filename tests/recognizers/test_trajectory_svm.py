@@ -9,12 +9,12 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
+from cave_gestures.conformance.samples import SHAPES, paths
 from recognizers import TrajectorySVM
 from recognizers.trajectory_svm.features import NAMES
 from recognizers.trajectory_svm.kernels import KERNELS, Kernel
 from recognizers.trajectory_svm.machine import Machine
 from recognizers.trajectory_svm.reduction import Reduction
-from tests.recognizers.samples import SHAPES, paths
 
 
 def features(path, **settings):

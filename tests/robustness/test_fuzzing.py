@@ -27,7 +27,7 @@ from cave_gestures.recording.importing.options import ImportOptions
 from cave_gestures.recording.importing.tables import read_table
 from cave_gestures.room.checking import survey
 from cave_gestures.room.warp import Warp, lattice
-from cave_gestures.sources.choice import check_source, parts_of
+from cave_gestures.sources.registry import check_source, parts_of
 from tests.recording import bodies
 from tests.robustness.forged import CAMERA, HEADER, cgr, exported, records, swipe
 from tests.room.formats import zipped

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cave_gestures import Controls, Frame, GestureLibrary, Pipeline, Recording, Room
 from cave_gestures.errors import LibraryError
-from cave_gestures.events import RECOGNISERS
+from cave_gestures.plugins.classifiers import BUILT_IN
 from cave_gestures.sources.simulator.actor import SHOWING
 from cave_gestures.sources.simulator.body import HANGING, Stance
 from cave_gestures.sources.simulator.fingers import SHAPES, blend
@@ -171,7 +171,7 @@ def test_a_release_always_follows_a_hold(model, interrupt):
     assert heard(pipeline, rest) == ["release-victory right"]
 
 
-@pytest.mark.parametrize(("type", "name"), [(type, name) for type, names in RECOGNISERS.items() for name in names[1:]])
+@pytest.mark.parametrize(("type", "name"), [(type, name) for type, names in BUILT_IN.items() for name in names[1:]])
 def test_each_recogniser_works_live_and_rejects_the_untaught(taught, tmp_path, type, name):
     taught.export(tmp_path / "all.zip")
     (library := GestureLibrary(tmp_path / "copy")).merge(tmp_path / "all.zip")

@@ -13,7 +13,7 @@ from dtaidistance import dtw_ndim
 from sklearn.svm import SVC
 
 from cave_gestures import GestureLibrary, Pipeline, Recording
-from cave_gestures.evaluation.contenders import Contender, describe
+from cave_gestures.evaluation.contenders import Contender
 from cave_gestures.evaluation.dataset import Dataset
 from cave_gestures.evaluation.protocols import Fold, Protocol, plan
 from cave_gestures.evaluation.reading import read_dataset
@@ -21,6 +21,7 @@ from cave_gestures.evaluation.trials import Runner
 from cave_gestures.evaluation.tuning import candidates, search
 from cave_gestures.events import Controls
 from cave_gestures.geometry import Array
+from cave_gestures.plugins.classifiers import describe
 from recognizers import HagrD, TrajectorySVM
 from recognizers.hagr_d.estimator import MODES
 

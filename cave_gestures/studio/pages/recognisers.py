@@ -1,22 +1,41 @@
 """Choosing what names the gestures of each type."""
 
+import math
 from functools import partial
 
-from ...events import RECOGNISERS
+from ...plugins.classifiers import BUILT_IN, parse
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Canvas
 from ..desk import Page
+
+SHOWN = 3  # buttons in a row; with plug-ins, the row turns
 
 
 class RecogniserPage(Page):
     title = "Recognisers"
     hint = "The first of each row is the default."
 
+    _first = 0
+
+    def _turn(self) -> None:
+        self._first += SHOWN
+        self.desk.stale = True
+
     def draw(self, canvas: Canvas) -> None:
-        chosen = self.desk.catalogue.recognisers
-        for (type, names), row in zip(RECOGNISERS.items(), theme.PAGE.rows(1, 1, 1), strict=True):
+        catalogue = self.desk.catalogue
+        for (type, names), row in zip((catalogue.offered or BUILT_IN).items(), theme.PAGE.rows(1, 1, 1), strict=True):
             heading, choices = row.rows(0.11, 0.24, gap=0.01)
-            canvas.text(heading, f"For {type}s", colour=theme.QUIET)
-            for name, box in zip(names, choices.columns(1, 1, 1), strict=True):
-                canvas.button(box, name, partial(self.desk.tell, m.ChooseRecogniser(type, name)), name == chosen[type])
+            chosen = parse(catalogue.recognisers[type], type)
+            canvas.text(
+                heading,
+                f"For {type}s" + f": {chosen}" * (len(names) > SHOWN or bool(chosen.parameters)),
+                colour=theme.QUIET,
+            )
+            boxes = choices.columns(*[1] * SHOWN, *[0.45] * (len(names) > SHOWN))
+            first = self._first % (SHOWN * math.ceil(len(names) / SHOWN))
+            for name, box in zip(names[first : first + SHOWN], boxes, strict=False):
+                choose = m.ChooseRecogniser(type, str(chosen) if name == chosen.name else name)
+                canvas.button(box, name.rpartition(":")[2], partial(self.desk.tell, choose), name == chosen.name)
+            if len(names) > SHOWN:
+                canvas.button(boxes[-1], "More", self._turn)

@@ -1,7 +1,16 @@
 """Synthetic paths, postures and signs, in three classes each."""
 
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
 import cv2
 import numpy as np
+
+from ..events import GestureType
+from ..geometry import Array
+
+Labelled = tuple[list[Array], Array]
+Random = np.random.Generator
 
 _T = np.linspace(0, 1, 200)[:, None]
 SHAPES = {
@@ -11,21 +20,25 @@ SHAPES = {
 }
 
 
-def _labelled(make, kinds, takes, seed):
+class Maker(Protocol):
+    def __call__(self, takes: int, seed: int = 0) -> Labelled: ...
+
+
+def _labelled(make: Callable[[Any, Random], Array], kinds: Mapping[str, Any], takes: int, seed: int) -> Labelled:
     rng = np.random.default_rng(seed)
     labels = np.repeat(list(kinds), takes)
     return [make(kinds[label], rng) for label in labels], labels
 
 
-def paths(takes, seed=0):
-    def drawn(shape, rng):
+def paths(takes: int, seed: int = 0) -> Labelled:
+    def drawn(shape: Array, rng: Random) -> Array:
         path = shape[:: rng.integers(4, 9)] * rng.uniform(0.2, 0.5) * rng.uniform(0.9, 1.1, 3)
-        return path + rng.normal(0, 0.001, path.shape) + rng.normal(size=3)
+        return np.asarray(path + rng.normal(0, 0.001, path.shape) + rng.normal(size=3))
 
     return _labelled(drawn, SHAPES, takes, seed)
 
 
-def hand(fingers, side=48, turn=0.0):
+def hand(fingers: int, side: int = 48, turn: float = 0.0) -> Array:
     """A depth image in millimetres."""
     mask, centre = np.zeros((side, side), np.uint8), np.array([0.5, 0.62]) * side
     cv2.ellipse(mask, (centre.tolist(), (0.36 * side, 0.46 * side), 0), 1, -1)
@@ -35,16 +48,19 @@ def hand(fingers, side=48, turn=0.0):
     return mask * np.uint16(1500)
 
 
-def postures(takes, seed=0):
-    def held(fingers, rng):
+def postures(takes: int, seed: int = 0) -> Labelled:
+    def held(fingers: int, rng: Random) -> Array:
         return hand(fingers, int(rng.integers(46, 54)), rng.normal(0, 0.03))
 
     return _labelled(held, {"fist": 0, "open": 5, "point": 1}, takes, seed)
 
 
-def signs(takes, seed=0):
-    def made(fingers, rng):
+def signs(takes: int, seed: int = 0) -> Labelled:
+    def made(fingers: tuple[int, int], rng: Random) -> Array:
         side = int(rng.integers(46, 54))
         return np.array([hand(count, side, rng.normal(0, 0.03)) for count in np.repeat(fingers, rng.integers(4, 8, 2))])
 
     return _labelled(made, {"grab": (5, 0), "pinch": (2, 1), "spread": (3, 4)}, takes, seed)
+
+
+SAMPLES: dict[GestureType, Maker] = {"path": paths, "posture": postures, "sign": signs}

@@ -1,0 +1,1 @@
+"""Other people's sources and recognisers, named as module:Class or registered by an entry point."""

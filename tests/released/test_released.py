@@ -1,0 +1,54 @@
+"""What each release wrote opens whole. The files are synthetic, in a folder for each release's commit."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cave_gestures import GestureLibrary, Pipeline, Recording, Room
+from cave_gestures.sources.replay import Replay
+
+TYPES = {"clap": "path", "círculo": "path", "point-swipe": "sign", "victory": "posture"}
+EVENTS = {
+    "circle": ["gesture-círculo"],
+    "sign": ["gesture-point-swipe"],
+    "posture": ["hold-victory", "release-victory"],
+}
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(Path(__file__).with_name("75f8e29"), tmp_path, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("exported", [False, True])
+def test_a_library_has_all_its_takes_and_recognises_the_recordings(stored, exported, caplog):
+    library = GestureLibrary(stored / ("merged" if exported else "library"))
+    assert not exported or library.merge(stored / "library.zip") == 9
+    catalogue, model = library.catalogue(), library.train()
+    assert {name: (entry.type, entry.takes) for name, entry in catalogue.gestures.items()} == {
+        name: (type, (1, 2)) for name, type in TYPES.items()
+    }
+    assert catalogue.background.takes == (1,) and catalogue.recognisers["path"] == "PathClassifier" and not caplog.text
+    for name, expected in EVENTS.items():
+        pipeline, frames = Pipeline(model), Replay([Recording.load(stored / f"{name}.cgr")], real_time=False).frames()
+        events = [event for frame in frames for event in pipeline.push(frame) if event.name in TYPES]
+        assert [event.engine_names[0] for event in events if event.kind not in ("progress", "cancel")] == expected
+    assert exported or (library.restore("old"), len(library.takes("old"))) == ("old", 2)
+
+
+def test_depth_and_a_log_as_a_source_show_one_person(stored):
+    for name in ("depth.cgr", "log.cgr"):
+        pipeline, recording = Pipeline(), Recording.load(stored / name)
+        assert max(len(pipeline.track(frame).people) for frame in recording) == 1
+
+
+def test_a_log_replays(stored, cli):
+    cli("run", "scene.py", "--replay", "log.cgr", "--offscreen", "--events", "events.jsonl")
+    events = map(json.loads, (stored / "events.jsonl").read_text().splitlines())
+    assert [event["name"] for event in events if event["kind"] == "gesture"] == ["swipe-left", "swipe-right", "wave"]
+
+
+def test_a_room_keeps_its_calibration(stored):
+    assert Room.load(stored / "room.toml").sensor.position[0] == pytest.approx(0.05)
