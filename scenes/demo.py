@@ -4,14 +4,14 @@ import colorsys
 import math
 from typing import Any
 
+from cave_gestures.scenes.scenery import GOLD, night
+from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, lines, turned
 from direct.interval.IntervalGlobal import Func, Interval, Parallel, Sequence, Wait
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import TextNode, TransparencyAttrib
 
 import cave_gestures
 from cave_gestures import GestureEvent
-from cave_gestures.scenes.scenery import GOLD, night
-from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, lines, turned
 
 EXHIBITS, RADIUS = 12, 4.4
 SHAPES = [(GEM, 8), (RING, 14), (CRYSTAL, 6), (BALL, 10)]

@@ -4,14 +4,14 @@ import math
 from typing import Any
 
 import numpy as np
+from cave_gestures.scenes import scenery
+from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, hue, label, solid
 from direct.showbase.ShowBase import ShowBase
 from numpy.typing import NDArray
 from panda3d.core import NodePath
 
 import cave_gestures
 from cave_gestures.interaction import EachFrame, Fly, Select, Teleport
-from cave_gestures.scenes import scenery
-from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, hue, label, solid
 
 DUSK = {
     -0.6: (0.1, 0.08, 0.25),

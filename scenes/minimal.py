@@ -1,10 +1,10 @@
 """The least that a scene needs: a gem that swipes turn, and that can be picked up."""
 
+from cave_gestures.scenes import scenery, shapes
 from direct.showbase.ShowBase import ShowBase
 
 import cave_gestures
 from cave_gestures.interaction import Grab
-from cave_gestures.scenes import scenery, shapes
 
 base = ShowBase()
 cave = cave_gestures.init(base)

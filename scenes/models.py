@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any, cast
 
 import gltf  # type: ignore[import-untyped]
+from cave_gestures.scenes.shapes import hue, solid
 from gltf.parseutils import parse_gltf_file  # type: ignore[import-untyped]
 from panda3d.core import GeomNode, LColor, LPoint3, Material, NodePath, TextureStage
 
 from cave_gestures import CaveError
-from cave_gestures.scenes.shapes import hue, solid
 
 UNREADABLE = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_texture_basisu", "EXT_texture_webp"}
 

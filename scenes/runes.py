@@ -5,14 +5,14 @@ import random
 from itertools import cycle
 from typing import Any
 
+from cave_gestures.scenes.scenery import GOLD, night
+from cave_gestures.scenes.shapes import BALL, CRYSTAL, RING, hue, label, lines, solid
 from direct.interval.IntervalGlobal import Func, Parallel, Sequence
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import NodePath
 
 import cave_gestures
 from cave_gestures.interaction import EachFrame
-from cave_gestures.scenes.scenery import GOLD, night
-from cave_gestures.scenes.shapes import BALL, CRYSTAL, RING, hue, label, lines, solid
 
 # Corners, rightward and upward, in the order that they are drawn.
 RUNES: dict[str, list[tuple[float, float]]] = {

@@ -5,6 +5,7 @@ import random
 from typing import Any
 
 import numpy as np
+from cave_gestures.scenes.shapes import Colour, lines, turned
 from direct.showbase.ShowBase import ShowBase
 from numpy.typing import NDArray
 from panda3d.core import (
@@ -19,8 +20,6 @@ from panda3d.core import (
     SamplerState,
     Texture,
 )
-
-from cave_gestures.scenes.shapes import Colour, lines, turned
 
 NIGHT, GOLD = (0.03, 0.045, 0.1), (1, 0.82, 0.3, 1)
 

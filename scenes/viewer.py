@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 
 import simplepbr
+from cave_gestures.scenes import models, scenery, shapes
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import ConfigVariableString
 
 import cave_gestures
 from cave_gestures.interaction import Grab, ScaleAndTurn
-from cave_gestures.scenes import models, scenery, shapes
 
 HOME, SIZE, DARK = (0, 2.5, 1.6), 1.5, (0.008, 0.01, 0.018)
 HELP = "one hand moves it, two scale and turn it\na circle turns it, a wave puts it back"

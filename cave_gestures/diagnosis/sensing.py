@@ -29,11 +29,12 @@ def check_frames(name: str, room: str, seconds: float) -> Iterator[Finding]:
         yield Finding("ok", "driver", f"{drivers.DRIVERS[kind.name].module} loads")
     source, times, joints, remedy = None, list[float](), set[str](), kind.if_silent
     try:
-        if isinstance(source := open_source(name, Room.load(room)), Plugged):
+        source = opened = open_source(name, Room.load(room))
+        if isinstance(source, Plugged):
             remedy = getattr(source.plugin, "remedy", remedy)
             yield Finding("ok", "driver", f"{kind.reference} loads")
             yield from (Finding("ok", "source", str(note)) for note in getattr(source.plugin, "check", tuple)() or ())
-        with closing(source.frames()) as frames:
+        with closing(opened.frames()) as frames:
             for frame in frames:
                 times.append(frame.time)
                 joints.update(joint for person in frame.people or () for joint in person.joints)

@@ -32,7 +32,6 @@ class Catalogue(msgspec.Struct, frozen=True):
     background: Entry
     deleted: dict[str, Entry]
     problems: tuple[str, ...]
-    offered: dict[GestureType, tuple[str, ...]] = {}  # the recognisers that may be chosen
 
     @property
     def names(self) -> list[str]:

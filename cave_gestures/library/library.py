@@ -251,7 +251,6 @@ class GestureLibrary:
             built_in=is_built_in(self.path),
             locked=settings.locked,
             recognisers={type: names[0] for type, names in classifiers.BUILT_IN.items()} | study.recognisers,
-            offered={type: tuple(classifiers.offered(type)) for type in classifiers.BUILT_IN},
             gestures={name: entry(shelf, study.gestures.get(name, {})) for name, shelf in study.shelves.items()},
             background=entry(self._folder.background, study.background),
             deleted={name: entry(shelf, None) for name, shelf in self._folder.shelves(deleted=True).items()},

@@ -1,5 +1,6 @@
 """The recognisers that can name a library's gestures, and their parameters as typed: TrajectorySVM:C=10."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -121,14 +122,16 @@ def parse(text: str, type: GestureType) -> Choice:
 
 def check_known(name: str, type: GestureType) -> None:
     if not (_is_built_in(name) or ":" in name or name in _entry_points()):
-        raise PluginError(
-            f"{name!r} does not recognise a {type}; choose from {', '.join(offered(type))}, or a module:Class"
-        )
+        known = ", ".join((*BUILT_IN[type], *_entry_points()))
+        raise PluginError(f"{name!r} does not recognise a {type}; choose from {known}, or a module:Class")
 
 
-def offered(type: GestureType) -> list[str]:
-    """Those that may be used without naming a module."""
-    return [*BUILT_IN[type], *sorted(_entry_points()), *sorted(allowed())]
+def plugins_for(type: GestureType) -> Iterator[str]:
+    """The plug-ins that are installed or allowed, and that load and recognise that type. It imports them all."""
+    for name in sorted({*_entry_points(), *allowed()}):
+        with suppress(PluginError):
+            Choice(name, {}).estimator(type)
+            yield name
 
 
 def may_use(name: str) -> bool:

@@ -38,7 +38,7 @@ class Plugged:
                     yield replace(frame, time=stamp)
                 asked = time.monotonic()
 
-    def _checked(self, frame: Any, number: int) -> Frame:
+    def _checked(self, frame: object, number: int) -> Frame:
         try:
             if not isinstance(frame, Frame):
                 raise TypeError(f"it gave a {type(frame).__name__}, and must give a cave_gestures.Frame")

@@ -14,6 +14,7 @@ from ..library.library import GestureLibrary
 from ..library.location import exchange_folder
 from ..library.names import free_name
 from ..pipeline import Pipeline
+from ..plugins import classifiers
 from ..recording import Header, Recording
 from ..recording.capture import Capture
 from ..spotting import Model
@@ -165,7 +166,8 @@ class Librarian:
 
     def _list(self) -> None:
         files = sorted(file.name for file in exchange_folder().glob(f"[!.]*{archive.SUFFIX}"))
-        self._report(m.Listed(self._library.catalogue(), str(exchange_folder()), tuple(files)))
+        plugins = {type: tuple(classifiers.plugins_for(type)) for type in classifiers.BUILT_IN}
+        self._report(m.Listed(self._library.catalogue(), str(exchange_folder()), tuple(files), plugins))
 
     def _train(self, on_request: bool = True) -> None:
         self._reviews.clear()

@@ -240,6 +240,7 @@ class Listed(News, frozen=True):
     catalogue: Catalogue
     exchange_folder: str
     exchange_files: tuple[str, ...]
+    plugins: dict[GestureType, tuple[str, ...]] = {}  # the recognisers that may be chosen, besides those built in
 
 
 class Shown(News, frozen=True):

@@ -4,6 +4,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 import pytest
+from cave_gestures.scenes.shapes import BALL, lines, turned
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -15,7 +16,6 @@ from cave_gestures.display.projection import ScreenCamera
 from cave_gestures.display.unfolding import unfold
 from cave_gestures.geometry import Pose, as_point, rotation
 from cave_gestures.room import Screen, Viewport, Window
-from cave_gestures.scenes.shapes import BALL, lines, turned
 
 EYES = [(0, -0.4, 1.65), (0.9, 0.7, 1.2), (-1.1, -0.2, 1.9), (0.3, 1.1, 0.7)]
 

@@ -1,7 +1,6 @@
 import pytest
-from panda3d.core import CardMaker
-
 from cave_gestures.scenes.shapes import BALL, solid
+from panda3d.core import CardMaker
 
 
 @pytest.fixture

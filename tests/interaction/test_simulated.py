@@ -1,10 +1,10 @@
 """Every piece, worked by the simulated person's own hands, through depth, the tracker and the worker."""
 
 import pytest
+from cave_gestures.scenes.shapes import BALL, solid
 from panda3d.core import CardMaker
 
 from cave_gestures.interaction import Fly, Grab, ScaleAndTurn, Select, Teleport
-from cave_gestures.scenes.shapes import BALL, solid
 from cave_gestures.sources.simulator.actor import Steering
 from cave_gestures.worker.messages import Steer
 

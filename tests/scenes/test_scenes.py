@@ -8,11 +8,11 @@ import matplotlib.image
 import numpy as np
 import pytest
 import typer
+from cave_gestures.scenes import models
 from typer.testing import CliRunner
 
 from cave_gestures import CaveError
 from cave_gestures.cli.examples import EXAMPLES, example
-from cave_gestures.scenes import models
 from tests.scenes.gltf_files import MODEL, as_glb, as_gltf
 
 ROOT = Path(__file__).parents[2]

@@ -24,7 +24,9 @@ class RecogniserPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         catalogue = self.desk.catalogue
-        for (type, names), row in zip((catalogue.offered or BUILT_IN).items(), theme.PAGE.rows(1, 1, 1), strict=True):
+        plugins = self.desk.listing.plugins if self.desk.listing else {}
+        for type, row in zip(BUILT_IN, theme.PAGE.rows(1, 1, 1), strict=True):
+            names = (*BUILT_IN[type], *plugins.get(type, ()))
             heading, choices = row.rows(0.11, 0.24, gap=0.01)
             chosen = parse(catalogue.recognisers[type], type)
             canvas.text(
