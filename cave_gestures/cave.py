@@ -16,24 +16,28 @@ from .cluster.cluster import Cluster
 from .cluster.joining import join
 from .cluster.lock import FrameLock
 from .display import head_orientation, open_display
-from .engine import launch
-from .engine.awaiting import Awaiting, engine_names
-from .engine.clock import held_clock
-from .engine.console import ConsoleKeys
-from .engine.cues import Inlet, Outlet
-from .engine.dispatch import dispatch, unknown_listeners
-from .engine.injection import Injection
-from .engine.keyboard import Keyboard
+from .engine.backend.backend import Backend
+from .engine.backend.fake import FakeBackend, ReplayBackend
+from .engine.backend.live import LiveBackend
+from .engine.delivery.awaiting import Awaiting, engine_names
+from .engine.delivery.dispatch import dispatch, unknown_listeners
+from .engine.delivery.injection import Injection
+from .engine.input.console import ConsoleKeys
+from .engine.input.keyboard import Keyboard
+from .engine.launch import SceneSettings, current_launch, setting
 from .engine.manager import GestureManager
-from .engine.puppet import Puppet
-from .engine.run_log import LogReader, LogWriter
 from .engine.snapshot import Snapshot
 from .engine.stopping import stop_cleanly
-from .engine.timeline import Timeline
+from .engine.sync.clock import held_clock
+from .engine.sync.messages import Receiver, Sender
+from .engine.sync.run_log import LogReader, LogWriter
+from .engine.sync.timeline import Timeline
 from .errors import CaveError, printable
 from .events import GestureEvent, Hand
 from .frames import Person
 from .geometry import Point
+from .library.folder import LibraryFolder
+from .library.location import find_library
 from .room import Room
 from .sources.registry import parts_of
 from .studio import Studio
@@ -50,7 +54,7 @@ class Cave:
     `display` has the settings `eye_distance`, `swap_eyes`, `mono` and `test_pattern`.
     """
 
-    def __init__(self, base: ShowBase, settings: launch.Settings) -> None:
+    def __init__(self, base: ShowBase, settings: SceneSettings) -> None:
         self._base, self.layout = base, Room.load(settings.room)
         self._task: AsyncTask | None = None
         self._warned: set[str] = set()
@@ -64,20 +68,25 @@ class Cave:
         self._task = base.taskMgr.add(self._step, "cave-gestures", sort=TASK_SORT)
         atexit.register(self._outside.close)
 
-    def _build(self, settings: launch.Settings, outside: ExitStack, inside: ExitStack) -> None:
+    def _build(self, settings: SceneSettings, outside: ExitStack, inside: ExitStack) -> None:
         """`outside` gets what must be closed even when the process is ending anyway, and `inside` the rest."""
         base, layout = self._base, self.layout
         if channel := join(layout):
             outside.callback(channel.close)
         leads = channel is None or channel.rank == 0
-        inlet: Inlet | None = None if leads else channel
-        outlets: list[Outlet] = [channel] if channel and leads else []
+        receiver: Receiver | None = None if leads else channel
+        senders: list[Sender] = [channel] if channel and leads else []
         if leads and settings.replay:
-            inlet = outside.enter_context(closing(LogReader(Path(settings.replay), paced=not launch.hurried)))
+            receiver = outside.enter_context(
+                closing(LogReader(Path(settings.replay), paced=not current_launch().hurried))
+            )
         if leads and settings.log:
-            outlets.append(outside.enter_context(closing(LogWriter(Path(settings.log)))))
-        self.puppet = Puppet(layout.eye, launch.pretended) if inlet or launch.pretended is not None else None
-        self.gestures = GestureManager(layout, settings.source, None if inlet else settings.library, self.puppet)
+            senders.append(outside.enter_context(closing(LogWriter(Path(settings.log)))))
+        library = None if receiver else find_library(settings.library)
+        if library:
+            LibraryFolder(library, create=False)  # a wrong name must not start a worker
+        self.backend = backend = outside.enter_context(closing(self._backend(settings, library)))
+        self.gestures = GestureManager(backend, library)
         outside.callback(self.gestures.close)
 
         self.room: NodePath[Any] = base.render.attach_new_node("cave-room")
@@ -87,8 +96,8 @@ class Cave:
         self.display = open_display(base, layout, self.room, settings.view, node)
         inside.callback(self.display.close)
         self.console = ConsoleKeys(self.gestures, self.display, speaks=leads)
-        simulated = settings.source == "simulator" and self.puppet is None
-        if not (settings.replay or launch.pretended is not None):
+        simulated = settings.source == "simulator" and isinstance(backend, LiveBackend)
+        if not (settings.replay or current_launch().pretended is not None):
             self._announce(settings.source, leads)
         stop_cleanly(base, inside)
         self._keyboard = inside.enter_context(closing(Keyboard(base, self.gestures, simulated)))
@@ -96,7 +105,7 @@ class Cave:
         self.studio = Studio(base, layout, studio, self.gestures, self._keyboard)
         inside.callback(self.studio.close)
 
-        self._timeline = inside.enter_context(closing(Timeline(base, self.gestures, inlet, outlets)))
+        self._timeline = inside.enter_context(closing(Timeline(base, self.gestures, receiver, senders)))
         self.cluster = Cluster(channel, self._timeline)
         self.cluster.follow(self.room)
         if channel:
@@ -105,6 +114,14 @@ class Cave:
         self._injection = Injection(self.gestures)
         self._awaiting = inside.enter_context(closing(Awaiting(self.snapshot)))
         self._show(self.snapshot)
+
+    def _backend(self, settings: SceneSettings, library: Path | None) -> Backend:
+        pretended = current_launch().pretended
+        if library is None:
+            return ReplayBackend(self.layout.eye, pretended)
+        if pretended is not None:
+            return FakeBackend(self.layout.eye, pretended)
+        return LiveBackend(self.layout, settings.source, str(library))
 
     def _announce(self, source: str, leads: bool) -> None:
         if simulated := parts_of(source)[0] == "simulator":
@@ -170,7 +187,7 @@ class Cave:
         if self.cluster.leads and snapshot.time - self._checked_at > LISTENER_CHECK_SECONDS:
             self._check_listeners()
         self._awaiting.begin_frame(snapshot)
-        self.gestures.promises.settle(snapshot.outcomes)
+        self.gestures.futures.settle(snapshot.outcomes)
         for event in snapshot.events:
             dispatch(self._base.messenger, event)
         return AsyncTask.DS_cont
@@ -222,7 +239,6 @@ def init(
     if base is None:
         raise CaveError("create a ShowBase before calling cave_gestures.init()")
     given = room, source, library, view, log, replay
-    cave = Cave(base, launch.Settings(*map(launch.setting, launch.Settings._fields, given)))
-    for observe in launch.observers:
-        observe(cave)
+    cave = Cave(base, SceneSettings(*map(setting, SceneSettings._fields, given)))
+    current_launch().on_init(cave)
     return cave

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cave_gestures.engine.keyboard import ARM_OUT, ARM_UP
+from cave_gestures.engine.input.keyboard import ARM_OUT, ARM_UP
 from cave_gestures.geometry import as_point, unit
 from cave_gestures.sources.simulator.actor import Steering
 from cave_gestures.worker.messages import Perform, Steer
@@ -28,7 +28,7 @@ class Visitor:
         self.until(lambda: self.cave.snapshot.time - began >= seconds)
 
     def hold(self, left=None, right=None, shape=None):
-        self.cave.gestures.ask(Steer(Steering(left=left, right=right, shape=shape, waits=True)))
+        self.cave.gestures.send(Steer(Steering(left=left, right=right, shape=shape, waits=True)))
 
     def rest(self):
         self.hold()
@@ -38,7 +38,7 @@ class Visitor:
         self.hold(ARM_OUT, ARM_UP)
 
     def perform(self, name, hand="right"):
-        self.cave.gestures.ask(Perform(name, hand))
+        self.cave.gestures.send(Perform(name, hand))
 
     def point_at(self, label):
         """Until the page changes. Like anybody, they correct their aim by where the ray goes."""

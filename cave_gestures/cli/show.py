@@ -21,7 +21,8 @@ from ..cave import Cave
 from ..cluster.launcher import rank_and_size
 from ..display import window_sizes
 from ..display.renderers import configure_offscreen, has_display
-from ..engine import launch
+from ..engine.backend.live import LiveBackend
+from ..engine.launch import Launch, launching, setting
 from ..errors import CaveError, printable
 from ..events import as_line
 from ..room import Room
@@ -53,13 +54,14 @@ class Show:
     _began: float | None = None
 
     def run(self, scene: Path) -> None:
-        launch.overrides.update(self.settings)
-        launch.observers.append(self._attach)
-        launch.hurried, launch.studio_pose = self.offscreen, self.studio_pose
-        layout = Room.load(launch.setting("room", None))
+        with launching(Launch(self.settings, self._attach, self.offscreen, self.studio_pose)):
+            self._run(scene)
+
+    def _run(self, scene: Path) -> None:
+        layout = Room.load(setting("room", None))
         rank, ranks = rank_and_size() or (0, 1)
         node = layout.nodes[rank] if len(layout.nodes) == ranks > 1 else None  # the script may name another room
-        size = window_sizes(layout, launch.setting("view", None), node)[0]
+        size = window_sizes(layout, setting("view", None), node)[0]
         self.events = None if rank else self.events
         if not self.offscreen and not has_display():
             raise CaveError("there is no display to open a window on; add --offscreen")
@@ -99,7 +101,7 @@ class Show:
             if self._launched and not cave.gestures.started and now - self._launched > SLOW_START_SECONDS:
                 self._launched = None
                 log.warning("still starting; the first start compiles the tracker, which takes about a minute")
-            if self.offscreen and not (cave.gestures.started or cave.puppet):
+            if self.offscreen and not cave.gestures.started and isinstance(cave.backend, LiveBackend):
                 time.sleep(0.2)  # nobody is watching, and a software renderer would starve the compiler
         if self._began is None and (cave is None or cave.gestures.started):
             self._began = now

@@ -14,7 +14,7 @@ import msgspec
 from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import ConfigVariableDouble
 
-from ..engine.cues import Kind, Shared, pack
+from ..engine.sync.messages import Kind, Shared, pack
 from ..errors import CaveError
 from ..room import Room
 from .launcher import roll_call

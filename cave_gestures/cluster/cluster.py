@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 from panda3d.core import NodePath
 
-from ..engine.cues import pack
-from ..engine.timeline import Timeline
+from ..engine.sync.messages import pack
+from ..engine.sync.timeline import Timeline
 from ..errors import CaveError
 from .channel import Channel
 

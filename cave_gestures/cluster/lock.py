@@ -9,8 +9,8 @@ from msgspec.structs import astuple
 from panda3d.core import AsyncTask, LMatrix4, NodePath
 
 from ..display import Display
-from ..engine.console import ConsoleKeys
-from ..engine.timeline import AFTER_TICK
+from ..engine.input.console import ConsoleKeys
+from ..engine.sync.timeline import AFTER_TICK
 from .channel import Channel
 from .messages import Drawn, Matrix, Placement
 

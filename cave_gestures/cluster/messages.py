@@ -1,6 +1,6 @@
-"""What the nodes say to each other, besides the cues, and what it means when they say nothing."""
+"""What the nodes say to each other, besides the sync messages, and what it means when they say nothing."""
 
-from ..engine.cues import Cue
+from ..engine.sync.messages import SyncMessage
 from ..worker.messages import Message
 
 Matrix = tuple[float, ...]
@@ -32,7 +32,7 @@ class Bye(Message, frozen=True):
     failed: bool
 
 
-Said = Cue | Hello | Placement | Drawn | Bye
+Said = SyncMessage | Hello | Placement | Drawn | Bye
 
 
 class Stalled(Exception):

@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from ..errors import nearest_name
 from ..events import GRAB, Controls
 from ..library.names import fold
-from .dwell import Dwell
-from .vacancy import Vacancy
+from .delivery.triggers import DwellTimer, EmptyRoomTimer
 
 log = logging.getLogger("cave_gestures")
 
@@ -20,7 +19,7 @@ class GestureControls(ABC):
     def __init__(self, names: Iterable[str]) -> None:
         self.names = tuple(names)
         self._controls, self._silenced = Controls(), False
-        self._dwell, self._vacancy = Dwell(), Vacancy()
+        self._dwell, self._empty_room = DwellTimer(), EmptyRoomTimer()
 
     @property
     def active(self) -> frozenset[str]:
@@ -76,13 +75,13 @@ class GestureControls(ABC):
     @property
     def empty_after(self) -> float:
         """Seconds with nobody in view before `cave-room-empty` is sent."""
-        return self._vacancy.seconds
+        return self._empty_room.seconds
 
     @empty_after.setter
     def empty_after(self, seconds: float) -> None:
         if not seconds >= 0:
             raise ValueError(f"empty_after must be 0 or more seconds, not {seconds}")
-        self._vacancy.seconds = float(seconds)
+        self._empty_room.seconds = float(seconds)
 
     @property
     def grab_selects(self) -> bool:

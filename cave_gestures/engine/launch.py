@@ -1,6 +1,8 @@
 """Where a scene's settings come from: the command line, then its own arguments, then PRC variables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from panda3d.core import ConfigVariableString
@@ -9,15 +11,8 @@ from ..events import GestureType
 
 DEFAULTS = {"room": "desktop", "source": "simulator", "library": "starter", "view": "walls", "log": "", "replay": ""}
 
-# `cave-gestures run` and the pytest fixture fill these before they run a scene's script.
-overrides: dict[str, str] = {}
-observers: list[Callable[[Any], None]] = []
-hurried = False  # nobody is watching, so a log is replayed as fast as it can be
-studio_pose = False  # the command asks that the L pose open the studio
-pretended: dict[str, GestureType] | None = None  # only in a test, which has no worker: gestures that count as taught
 
-
-class Settings(NamedTuple):
+class SceneSettings(NamedTuple):
     room: str
     source: str
     library: str
@@ -26,7 +21,38 @@ class Settings(NamedTuple):
     replay: str
 
 
+class Launch(NamedTuple):
+    """What `cave-gestures run`, or a test, asks of a script that it runs unchanged.
+
+    `on_init` is called with each cave that the script makes. With `hurried`, a log is replayed as fast as it can be.
+    With `pretended`, there is no worker, and those gestures count as taught.
+    """
+
+    overrides: Mapping[str, str] = {}
+    on_init: Callable[[Any], None] = lambda _: None
+    hurried: bool = False
+    studio_pose: bool = False
+    pretended: Mapping[str, GestureType] | None = None
+
+
+_current = ContextVar("launch", default=Launch())  # noqa: B039
+
+
+def current_launch() -> Launch:
+    return _current.get()
+
+
+@contextmanager
+def launching(launch: Launch) -> Iterator[None]:
+    """Applies to every `init()` within the block."""
+    token = _current.set(launch)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
 def setting(name: str, given: object) -> str:
-    if name in overrides:
+    if name in (overrides := current_launch().overrides):
         return overrides[name]
     return ConfigVariableString(f"cave-{name}", DEFAULTS[name]).value if given is None else str(given)

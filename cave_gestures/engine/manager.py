@@ -1,7 +1,6 @@
 """`cave.gestures`: a scene's wishes become commands, and what is sensed becomes one snapshot a frame."""
 
 import logging
-import time
 from collections.abc import Iterable
 from concurrent.futures import Future
 from pathlib import Path
@@ -15,16 +14,15 @@ from ..library.folder import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAK
 from ..library.location import describe_library, find_library
 from ..library.names import gesture_name
 from ..osc_out import OscSender
-from ..room import Room
 from ..worker import messages as m
-from .backlog import STALE_SECONDS, Backlog
+from .backend.backend import Backend
+from .backend.fake import ReplayBackend
+from .backend.live import LiveBackend
 from .controls import GestureControls
-from .cues import Standing
-from .gate import EventGate
-from .promises import Promises
-from .puppet import Puppet
-from .sensing import Sensing
+from .delivery.filters import STALE_SECONDS, EventGate, StaleFilter
 from .snapshot import Console, Snapshot
+from .sync.futures import SceneFutures
+from .sync.messages import ManagerState
 
 log = logging.getLogger("cave_gestures")
 
@@ -34,44 +32,42 @@ KNOWN_TO_WORKER = frozenset({"grab", "wand"})  # presses that it finds in its ow
 class GestureManager(GestureControls):
     """Nothing here waits for the worker. A command's `Future` is completed on the main thread, during a frame.
 
-    With a `puppet` there is no worker, and with no `library` as well, it only shows what it is told to `follow`.
+    `library` is None where the backend is a `ReplayBackend`, whose frames the manager is told to `follow`.
     """
 
-    def __init__(self, room: Room, source: str, library: str | Path | None, puppet: Puppet | None = None) -> None:
-        self._library = None if library is None else find_library(library)
-        self._puppet, self.clock = puppet, puppet.now if puppet else time.monotonic
+    def __init__(self, backend: Backend, library: Path | None) -> None:
+        self.backend, self.clock, self._library = backend, backend.now, library
         super().__init__(self._types())
-        self.promises = Promises()
+        self.futures = SceneFutures()
         self.near_miss: NearMiss | None = None
         self.scores: dict[str, float] = {}
-        self._lent = False
+        self._studio_open = False
         self._pressed_by = frozenset[str]()
         self._events: list[GestureEvent] = []
         self._owed: list[GestureEvent] = []
         self._notices: list[m.Notice] = []
-        self._gate, self._backlog = EventGate(), Backlog()
+        self._gate, self._stale = EventGate(), StaleFilter()
         self._osc: OscSender | None = None
         self.send_osc(ConfigVariableString("cave-osc-out", "").value or None)
-        self._sensing = puppet or Sensing(room, source, str(self._library))
 
     @property
     def started(self) -> bool:
         """The worker has finished loading."""
-        return self._sensing.main.started
+        return self.backend.status.started
 
     @property
     def finished(self) -> bool:
         """A replay has reached its end."""
-        return self._sensing.main.finished
+        return self.backend.status.finished
 
     @property
     def error(self) -> str | None:
         """Why the worker has stopped for good."""
-        return self._sensing.main.error
+        return self.backend.status.error
 
     @property
     def worker_pid(self) -> int | None:
-        return self._sensing.main.pid
+        return self.backend.status.pid
 
     @property
     def library_in_use(self) -> str:
@@ -79,22 +75,20 @@ class GestureManager(GestureControls):
         return describe_library(self._library) if self._library else "none"
 
     @property
-    def standing(self) -> Standing:
-        return Standing(
+    def state(self) -> ManagerState:
+        return ManagerState(
             self.names, self.scores, self.near_miss, self.started, self.finished, self.error, self._controls
         )
 
-    def follow(self, time: float, standing: Standing | None) -> None:
+    def follow(self, time: float, state: ManagerState | None) -> None:
         """In place of `poll`, where the snapshot comes from elsewhere. What was asked for here is dropped."""
-        puppet = self._puppet
-        assert puppet
-        puppet.go_on_from(time)
+        assert isinstance(self.backend, ReplayBackend)
+        self.backend.follow(time, state)
         self._events, self._owed, self._notices = [], [], []
-        self.promises.take_outcomes()
-        if standing:
-            self.names, self.scores, self.near_miss = standing.names, standing.scores, standing.near_miss
-            puppet.started, puppet.finished, puppet.error = standing.started, standing.finished, standing.error
-            self._controls = standing.controls
+        self.futures.take_outcomes()
+        if state:
+            self.names, self.scores, self.near_miss = state.names, state.scores, state.near_miss
+            self._controls = state.controls
 
     def select(self, pressed: bool) -> None:
         """Presses or lets go of the one button."""
@@ -111,15 +105,17 @@ class GestureManager(GestureControls):
         if seconds is not None and not 0 < seconds < longest:
             raise LibraryError(f"cannot record {seconds} seconds; the limit is {longest:.0f}")
         name = None if name is None else gesture_name(name)
-        return self._promise(m.RecordTake(name, seconds and float(seconds), type=check_type(type) if type else None))
+        return self._scene_future(
+            m.RecordTake(name, seconds and float(seconds), type=check_type(type) if type else None)
+        )
 
     def train(self, library: str | Path | None = None) -> Future[None]:
         """Trains the library again, or another, and swaps the model in. `cave-library-changed` follows."""
-        return self._promise(m.Train(None if library is None else str(find_library(library).absolute())))
+        return self._scene_future(m.Train(None if library is None else str(find_library(library).absolute())))
 
-    def lend(self, to_studio: bool) -> None:
+    def give_to_studio(self, to_studio: bool) -> None:
         """The studio hears every gesture and the select button, and the scene none of them."""
-        self._lent, now = to_studio, self.clock()
+        self._studio_open, now = to_studio, self.clock()
         if to_studio:
             self._owed += self._gate.shut()
         else:
@@ -127,18 +123,9 @@ class GestureManager(GestureControls):
         self._events.append(status("studio-opened" if to_studio else "studio-closed", now))
         self._tell_controls()
 
-    def tell(self, command: m.Command) -> None:
-        """Like `ask`, for the studio, which learns of a failure from a snapshot."""
-
-        def pass_on(reply: Future[None]) -> None:
-            if (error := reply.exception()) and str(error) != m.CANCELLED:
-                self._notices.append(m.Told(str(error), problem=True))
-
-        self.ask(command).add_done_callback(pass_on)
-
     def inject(self, event: GestureEvent) -> None:
         self._events.append(event)
-        if self._lent:
+        if self._studio_open:
             self._notices.append(m.Recognised([event], self.near_miss, self.scores))
 
     def is_posture(self, name: str) -> bool:
@@ -146,33 +133,44 @@ class GestureManager(GestureControls):
 
     def send_osc(self, target: str | None) -> None:
         """Also sends the scene's events to "HOST:PORT", or with None, no longer."""
-        before, self._osc = self._osc, None if target is None or self._puppet else OscSender(target)
+        before, self._osc = (
+            self._osc,
+            None if target is None or not isinstance(self.backend, LiveBackend) else OscSender(target),
+        )
         if before:
             before.close()
 
-    def ask(self, command: m.Command) -> Future[None]:
-        return self._sensing.main.ask(command)
+    def send(self, command: m.Command) -> Future[None]:
+        """Sends a command to the backend. While the studio is open, it is told of a failure in a snapshot."""
+
+        def tell_studio(reply: Future[None]) -> None:
+            if (error := reply.exception()) and str(error) != m.CANCELLED:
+                self._notices.append(m.StatusText(str(error), problem=True))
+
+        reply = self.backend.send(command)
+        if self._studio_open and not isinstance(command, m.SetControls | m.Select | m.Steer | m.Perform):
+            reply.add_done_callback(tell_studio)
+        return reply
 
     def poll(self, console: Console) -> Snapshot:
         now = self.clock()
-        for news in self._sensing.poll(now):
+        for news in self.backend.poll(now):
             self._hear(news, now)
-        seen = self._sensing.seen
-        if self.started and (change := self._vacancy.see(now, bool(seen.people))):
+        seen = self.backend.seen
+        if self.started and (change := self._empty_room.see(now, bool(seen.people))):
             self._events.append(change)
-        if (pressed := self._dwell.see(now, None if self._lent or self._silenced else seen.pointer)) is not None:
+        if (pressed := self._dwell.see(now, None if self._studio_open or self._silenced else seen.pointer)) is not None:
             self.press("dwell", pressed)
         events = self._deliver() if self._events or self._owed else ()
         notices, self._notices = tuple(self._notices), []
-        eye, selecting = self._sensing.eye(now), bool(self._pressed_by)
-        outcomes = self.promises.take_outcomes()
+        eye, selecting = self.backend.eye(now), bool(self._pressed_by)
+        outcomes = self.futures.take_outcomes()
         return Snapshot(
             now, eye, seen.people, seen.operator, selecting, events, seen.pointer, console, notices, outcomes
         )
 
     def close(self) -> None:
-        self._sensing.close()
-        self.promises.close()
+        self.futures.close()
         self.send_osc(None)
 
     def press(self, by: str, pressed: bool) -> None:
@@ -195,19 +193,19 @@ class GestureManager(GestureControls):
 
     def _types(self) -> dict[str, GestureType]:
         shelves = LibraryFolder(self._library, create=False).gestures() if self._library else {}
-        return {name: shelf.type for name, shelf in shelves.items()} | (self._puppet.pretended if self._puppet else {})
+        return {name: shelf.type for name, shelf in shelves.items()} | dict(self.backend.pretended)
 
-    def _promise(self, command: m.Command) -> Future[None]:
+    def _scene_future(self, command: m.Command) -> Future[None]:
         if self.error is None:
-            return self.promises.make(self.ask(command))
+            return self.futures.make(self.backend.send(command))
         (refusal := Future[None]()).set_exception(CaveError(self.error))
         return refusal
 
     def _tell_button(self) -> None:
-        self.ask(m.Select(bool(self._pressed_by - KNOWN_TO_WORKER)))
+        self.send(m.Select(bool(self._pressed_by - KNOWN_TO_WORKER)))
 
     def _tell_controls(self) -> None:
-        self.ask(m.SetControls(Controls() if self._lent else self.in_force))
+        self.send(m.SetControls(Controls() if self._studio_open else self.in_force))
 
     def _pass_on(self, events: Iterable[GestureEvent]) -> None:
         for event in events:
@@ -217,23 +215,23 @@ class GestureManager(GestureControls):
                 self._events.append(event)
 
     def _hear(self, news: m.Report | GestureEvent, now: float) -> None:
-        for wand, seen in zip(("wand", "second wand"), self._sensing.wands, strict=False):
+        for wand, seen in zip(("wand", "second wand"), self.backend.wands, strict=False):
             if not seen.button or now - seen.time <= STALE_SECONDS:
                 self.press(wand, seen.button)
         match news:
             case GestureEvent(name=name):
                 if name == "sensor-lost":
-                    self._backlog.clear()
+                    self._stale.clear()
                     self.press("grab", False)
                 self._events.append(news)
-            case m.Seen() if news is self._sensing.main.seen:  # and not the head tracker's
-                self._pass_on(self._backlog.sift((), now - news.time))
+            case m.TrackingUpdate() if news is self.backend.wands[0]:  # and not the head tracker's
+                self._pass_on(self._stale.sift((), now - news.time))
             case m.Recognised():
-                self._pass_on(events := list(self._backlog.sift(news.events, now - news.time)))
+                self._pass_on(events := list(self._stale.sift(news.events, now - news.time)))
                 self.near_miss, self.scores = news.near_miss, news.scores
-                if self._lent:  # without the grab's own select, which `press` has passed on
+                if self._studio_open:  # without the grab's own select, which `press` has passed on
                     self._notices.append(replace(news, events=[each for each in events if each.kind != "select"]))
-            case m.News() if self._lent or isinstance(news, m.Shown):
+            case m.StudioMessage() if self._studio_open or isinstance(news, m.PlaybackReply):
                 self._notices.append(news)
             case m.Trained(library, names, on_request):
                 if on_request or names != self.names:

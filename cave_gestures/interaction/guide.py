@@ -85,7 +85,7 @@ class Guide(Piece):
             self._praised, self._until = True, snapshot.time + PRAISE_SECONDS
             self._status.show("Well done!", theme.GOOD)
         for notice in snapshot.notices:
-            if isinstance(notice, m.Shown) and notice.playback.name == name and not self._player:
+            if isinstance(notice, m.PlaybackReply) and notice.playback.name == name and not self._player:
                 self._play(notice.playback)
         if self._player:
             self._player.show(snapshot.time - self._began)
@@ -105,7 +105,7 @@ class Guide(Piece):
             return
         self.showing = name = self._to_show.pop(0)
         self._until, self._praised = cave.snapshot.time + self._seconds, False
-        cave.gestures.ask(m.Inspect(name, None, review=False))
+        cave.gestures.send(m.Inspect(name, None, review=False))
         title, stage, words, status = CARD.inset(0.05).rows(0.16, 0.8, 0.2, 0.12, gap=0.01)
         self._canvas.box(CARD, BACKDROP)
         self._canvas.text(title, name.replace("-", " ").capitalize(), theme.LARGE, centred=True)

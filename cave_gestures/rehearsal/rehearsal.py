@@ -14,18 +14,18 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import AsyncTask, NodePath
 
 from ..cave import Cave, init
-from ..engine import launch
-from ..engine.clock import Tick, held_clock, read_clock, set_clock
-from ..engine.link import NOBODY
-from ..engine.puppet import Puppet
-from ..engine.thrown import throw
+from ..engine.backend.client import NOBODY
+from ..engine.backend.fake import FakeBackend
+from ..engine.input.events import throw
+from ..engine.launch import DEFAULTS, Launch, launching
+from ..engine.sync.clock import Tick, held_clock, read_clock, set_clock
 from ..errors import CaveError, nearest_name
 from ..events import GestureEvent, GestureType, Hand
 from ..frames import JOINTS, Person
 from ..geometry import Point, Ray, as_point, unit
 from ..library.folder import check_type
 from ..library.names import gesture_name
-from ..worker.messages import Seen
+from ..worker.messages import TrackingUpdate
 from .borrowing import Running, borrowed
 from .swallowed import SwallowedErrors
 
@@ -54,8 +54,8 @@ class Rehearsal:
         gestures: Iterable[str] | Mapping[str, str] = (),
         **settings: str | Path,
     ) -> None:
-        for unknown in settings.keys() - launch.DEFAULTS.keys():
-            raise CaveError(f"there is no setting {unknown!r}; is it {nearest_name(unknown, launch.DEFAULTS)!r}?")
+        for unknown in settings.keys() - DEFAULTS.keys():
+            raise CaveError(f"there is no setting {unknown!r}; is it {nearest_name(unknown, DEFAULTS)!r}?")
         self.events: list[GestureEvent] = []
         self.globals: dict[str, Any] = {"__name__": "__main__"}
         self._caves: list[Cave] = []
@@ -70,9 +70,7 @@ class Rehearsal:
 
         caves = undo.enter_context(ExitStack())
         overrides = {name: str(value) for name, value in ({"log": "", "replay": ""} | settings).items()}
-        undo.enter_context(
-            patch.multiple(launch, overrides=overrides, observers=[adopt], hurried=True, pretended=_types(gestures))
-        )
+        undo.enter_context(launching(Launch(overrides, adopt, hurried=True, pretended=_types(gestures))))
         showbase.taskMgr.add(self._advance, "cave-rehearsal", sort=DRAWING)
         if script is None:
             init(ShowBase())
@@ -123,7 +121,7 @@ class Rehearsal:
         self.move(seconds, **{f"{hand}_elbow": shoulder + arm / 2, f"{hand}_hand": shoulder + arm})
 
     def leave(self) -> None:
-        self._puppet.seen = NOBODY
+        self._backend.seen = NOBODY
         self.step()
 
     @contextmanager
@@ -144,12 +142,12 @@ class Rehearsal:
                 self.step()
 
     @property
-    def _puppet(self) -> Puppet:
-        assert self.cave.puppet
-        return self.cave.puppet
+    def _backend(self) -> FakeBackend:
+        assert isinstance(self.cave.backend, FakeBackend)
+        return self.cave.backend
 
     def _joints(self) -> dict[str, Point]:
-        if people := self._puppet.seen.people:
+        if people := self._backend.seen.people:
             return people[0].joints
         x, y, z = head = self.cave.layout.eye
         sides = (("left", -1), ("right", 1))
@@ -163,7 +161,7 @@ class Rehearsal:
     def _see(self, joints: dict[str, Point]) -> None:
         rays = (_ray(joints, side) for side in (self._pointing, "right", "left"))
         pointer = next((ray for ray in rays if ray.direction[2] > HANGING), None)
-        self._puppet.seen = Seen(self._puppet.now(), (Person(OPERATOR, joints),), OPERATOR, pointer)
+        self._backend.seen = TrackingUpdate(self._backend.now(), (Person(OPERATOR, joints),), OPERATOR, pointer)
         self.step()
 
     def _run(self, script: Path, arguments: Iterable[object], undo: ExitStack) -> None:

@@ -41,9 +41,13 @@ class Page:
 
 class Desk:
     def __init__(
-        self, room: Room, tell: Callable[[m.Command], None], needs: Mapping[str, str], scene_uses: Callable[[str], bool]
+        self,
+        room: Room,
+        send: Callable[[m.Command], object],
+        needs: Mapping[str, str],
+        scene_uses: Callable[[str], bool],
     ) -> None:
-        self.room, self.tell, self.needs, self.scene_uses = room, tell, needs, scene_uses
+        self.room, self.send, self.needs, self.scene_uses = room, send, needs, scene_uses
         self.pages: list[Page] = []
         self.stale = True  # the page must be drawn again
         self.time = 0.0
@@ -91,12 +95,12 @@ class Desk:
                 if self.listing is None or catalogue != self.catalogue:
                     self.reviews.clear()
                 self.listing, self.stale = notice, True
-            case m.Shown(playback):
+            case m.PlaybackReply(playback):
                 self.playback, self.stale = playback, True
             case m.Reviewed(review):
                 self.reviews[review.name], self.stale = review, True
             case m.Working():
                 self.working = notice
-            case m.Told(text, problem):
+            case m.StatusText(text, problem):
                 self.say("" if problem else text)
         self.pages[-1].hear(notice)

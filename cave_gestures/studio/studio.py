@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from panda3d.core import NodePath
 
-from ..engine import launch
-from ..engine.dispatch import is_heard
-from ..engine.keyboard import STUDIO_KEY, Keyboard
+from ..engine.delivery.dispatch import is_heard
+from ..engine.input.keyboard import STUDIO_KEY, Keyboard
+from ..engine.launch import current_launch
 from ..engine.manager import GestureManager
 from ..engine.snapshot import Snapshot
 from ..geometry import Point
@@ -47,7 +47,7 @@ class Studio:
     def pose_opens(self) -> bool:
         """Whether the L pose opens it. Unless this is set, it does if the room, the command or `require` asks."""
         if self._pose_opens is None:
-            return self._layout.studio_pose or launch.studio_pose or bool(self._needs)
+            return self._layout.studio_pose or current_launch().studio_pose or bool(self._needs)
         return self._pose_opens
 
     @pose_opens.setter
@@ -81,9 +81,9 @@ class Studio:
         if self._visit is None:
             self._hang()
             self._inviting, self._used_at = False, None
-            self._manager.lend(True)
+            self._manager.give_to_studio(True)
             self._keyboard.divert(True)
-            desk = Desk(self._layout, self._manager.tell, self._needs, self._scene_uses)
+            desk = Desk(self._layout, self._manager.send, self._needs, self._scene_uses)
             self._visit = Visit(desk, self._frame, self.close)
 
     def close(self) -> None:
@@ -93,7 +93,7 @@ class Studio:
         self._visit, self._keyboard.typing = None, False
         self._frame.hide()
         self._keyboard.divert(False)
-        self._manager.lend(False)
+        self._manager.give_to_studio(False)
         self._pose.spend()
 
     def require(self, gestures: str | Iterable[str] | Mapping[str, str], ask: bool = True) -> None:

@@ -17,7 +17,7 @@ class Visit:
         self.desk, self._frame, self._close = desk, frame, close
         self._picking = Picking()
         desk.push(HomePage(desk))
-        desk.tell(m.Browse())
+        desk.send(m.Browse())
 
     def step(self, snapshot: Snapshot) -> None:
         desk = self.desk
@@ -28,7 +28,7 @@ class Visit:
                 keys += ("select",)
             page = desk.pages[-1]
             desk.hear(notice)
-            if isinstance(notice, m.Told) and notice.problem and desk.pages[-1] is page:
+            if isinstance(notice, m.StatusText) and notice.problem and desk.pages[-1] is page:
                 desk.push(problem_page(desk, notice.text))
         moved |= self._frame.refresh(desk, self._close)  # or a button might be about something that has gone
         if desk.pages[-1] is shown:

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 
 from ..errors import CaveError
 from ..sources import open_source
-from .messages import Failed, Message, Request, Settings, receive, send
+from .messages import Failed, Message, Request, WorkerSettings, receive, send
 from .watching import relay_head
 
 FROZEN_SECONDS = 15
@@ -49,7 +49,7 @@ def main() -> None:
             except OSError:
                 os._exit(0)
 
-    messages, requests = receive(sys.stdin.buffer, Settings | Request), SimpleQueue[Request]()
+    messages, requests = receive(sys.stdin.buffer, WorkerSettings | Request), SimpleQueue[Request]()
     if (settings := next(messages, None)) is None:
         return
     sys.setswitchinterval(SWITCH_SECONDS)

@@ -71,7 +71,7 @@ class Calibrator:
         self._room = replace(self._room, sensor=self._found.sensor, calibration=self._found)
         self._pipeline.sensor = self._room.sensor
         self._report(m.Calibrated(self._room))
-        self._report(m.Told(f"Saved in {file.name}."))
+        self._report(m.StatusText(f"Saved in {file.name}."))
 
     def _planes(self) -> Array:
         return steady_planes(list(self._surveys))

@@ -81,7 +81,7 @@ class Librarian:
                 if library.needs_training:
                     self._train()
             case m.Inspect(name, take, review):
-                self._report(m.Shown(library.playback(name, take)))
+                self._report(m.PlaybackReply(library.playback(name, take)))
                 self._to_review = name if review else None
             case m.Export():
                 self._export()
@@ -97,18 +97,18 @@ class Librarian:
                 library.delete(name, take)
             case m.Restore(name, take):
                 if (restored := library.restore(name, take)) != name:
-                    self._report(m.Told(f"Restored as {restored}, because the name is in use."))
+                    self._report(m.StatusText(f"Restored as {restored}, because the name is in use."))
             case m.Mirror(name, new_name, take):
                 joined = library.mirror(name, new_name, take)
                 if take is None:
-                    self._report(m.Told(f"The mirror images are in {joined}."))
+                    self._report(m.StatusText(f"The mirror images are in {joined}."))
             case m.ChooseRecogniser(type, name):
                 library.choose_recogniser(type, name)
             case m.Merge(file):
-                self._report(m.Told(f"New takes merged from {file}: {library.merge(exchange_folder() / file)}."))
+                self._report(m.StatusText(f"New takes merged from {file}: {library.merge(exchange_folder() / file)}."))
         self._refresh()
         for warning in library.warnings[:1]:
-            self._report(m.Told(f"{warning}.", problem=True))
+            self._report(m.StatusText(f"{warning}.", problem=True))
 
     def _record(self, order: m.RecordTake, number: int) -> None:
         self._library.check_unlocked()
@@ -147,7 +147,7 @@ class Librarian:
         self._report(m.Stored(order.name, place.number))
         self._train()
         if order.name is None and (model := self._pipeline.model) and model.background_note:
-            self._report(m.Told(model.background_note))
+            self._report(m.StatusText(model.background_note))
 
     def _export(self) -> None:
         folder = exchange_folder()
@@ -158,7 +158,7 @@ class Librarian:
         stem = free_name(f"{self._library.path.name}-{time.strftime('%Y-%m-%d')}", {f.stem for f in folder.iterdir()})
         self._library.export(folder / f"{stem}{archive.SUFFIX}")
         self._list()
-        self._report(m.Told(f"Exported as {stem}{archive.SUFFIX}."))
+        self._report(m.StatusText(f"Exported as {stem}{archive.SUFFIX}."))
 
     def _refresh(self) -> None:
         self._list()

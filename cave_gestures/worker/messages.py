@@ -22,7 +22,7 @@ class Message(msgspec.Struct, frozen=True, tag=True, tag_field="message"):
     pass
 
 
-class Settings(Message, frozen=True):
+class WorkerSettings(Message, frozen=True):
     """The first thing that a worker reads. With no `library` it only passes on a tracker's head."""
 
     room: Room
@@ -162,7 +162,7 @@ class Reply(Message, frozen=True):
     error: str | None = None
 
 
-class Seen(Message, frozen=True):
+class TrackingUpdate(Message, frozen=True):
     time: float
     people: tuple[Person, ...]
     operator: int | None
@@ -213,45 +213,45 @@ class Stopped(Message, frozen=True):
     reason: str
 
 
-class News(Message, frozen=True):
-    """For the studio."""
+class StudioMessage(Message, frozen=True):
+    """Something for the studio to show. Run logs store these, so their tags and fields must not change."""
 
 
-class Capturing(News, frozen=True):
+class Capturing(StudioMessage, frozen=True):
     phase: Phase
     left: float  # seconds
 
 
-class Stored(News, frozen=True):
+class Stored(StudioMessage, frozen=True):
     name: str | None
     take: int
 
 
-class Unsaved(News, frozen=True):
+class Unsaved(StudioMessage, frozen=True):
     """The disk refused a take. `SaveAgain` offers it once more."""
 
 
-class Working(News, frozen=True):
+class Working(StudioMessage, frozen=True):
     task: str | None
     share: float
 
 
-class Listed(News, frozen=True):
+class Listed(StudioMessage, frozen=True):
     catalogue: Catalogue
     exchange_folder: str
     exchange_files: tuple[str, ...]
     plugins: dict[GestureType, tuple[str, ...]] = {}  # the recognisers that may be chosen, besides those built in
 
 
-class Shown(News, frozen=True):
+class PlaybackReply(StudioMessage, frozen=True, tag="Shown"):
     playback: Playback
 
 
-class Reviewed(News, frozen=True):
+class Reviewed(StudioMessage, frozen=True):
     review: Review
 
 
-class Solved(News, frozen=True):
+class Solved(StudioMessage, frozen=True):
     error_cm: float
     worst: str
     moved_cm: float
@@ -259,14 +259,14 @@ class Solved(News, frozen=True):
     on_floor: bool
 
 
-class Told(News, frozen=True):
+class StatusText(StudioMessage, frozen=True, tag="Told"):
     text: str
     problem: bool = False
 
 
 # These reach the studio in a snapshot.
-Notice = Recognised | Capturing | Stored | Unsaved | Working | Listed | Shown | Reviewed | Solved | Told
-Report = Reply | Seen | Trained | Opening | Moved | Calibrated | NoFrames | Failed | Stopped | Notice
+Notice = Recognised | Capturing | Stored | Unsaved | Working | Listed | PlaybackReply | Reviewed | Solved | StatusText
+Report = Reply | TrackingUpdate | Trained | Opening | Moved | Calibrated | NoFrames | Failed | Stopped | Notice
 Reporter = Callable[[Message], None]
 
 

@@ -31,7 +31,7 @@ ONE_THREAD = dict.fromkeys(
 
 
 class Supervisor:
-    def __init__(self, settings: m.Settings) -> None:
+    def __init__(self, settings: m.WorkerSettings) -> None:
         self.reports = deque[m.Report]()
         self._settings, self._directory = settings, Path.cwd()
         self._requests = SimpleQueue[tuple[m.Request, int] | None]()
@@ -49,7 +49,7 @@ class Supervisor:
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
 
-    def ask(self, request: m.Request, stops: int) -> None:
+    def send(self, request: m.Request, stops: int) -> None:
         """`stops` counts the `Stopped` reports that the asker has heard. A later one tells it that this failed."""
         self._requests.put((request, stops))
 
@@ -113,7 +113,7 @@ class Supervisor:
 
     def _read(self, pipe: IO[bytes]) -> None:
         for report in m.receive(pipe, m.Report):
-            if isinstance(report, m.Seen | m.NoFrames):
+            if isinstance(report, m.TrackingUpdate | m.NoFrames):
                 self._patience, self._last_frame = SILENT_SECONDS, time.monotonic()
                 self._first_frame = min(self._first_frame, self._last_frame)
             elif isinstance(report, m.Opening):

@@ -23,7 +23,7 @@ MOST_QUEUED = 15  # sightings waiting for recognition; with more, the oldest are
 
 
 class Worker:
-    def __init__(self, settings: m.Settings, library: str, report: m.Reporter) -> None:
+    def __init__(self, settings: m.WorkerSettings, library: str, report: m.Reporter) -> None:
         self._report = report
         self._source = open_source(settings.source, settings.room)
         self._pipeline = Pipeline(room=settings.room)
@@ -55,7 +55,9 @@ class Worker:
         sighting = self._pipeline.track(frame)
         operator, pointer = sighting.operator, self._pointing.see(sighting.time, sighting.operator)
         self._report(
-            m.Seen(frame.time, sighting.people, operator.id if operator else None, pointer, bool(frame.button))
+            m.TrackingUpdate(
+                frame.time, sighting.people, operator.id if operator else None, pointer, bool(frame.button)
+            )
         )
         self._sightings.put(sighting)
         self._librarian.see(frame.time, operator, TRACKER_NAME if frame.people is None else "")

@@ -140,12 +140,12 @@ def test_a_calibration_that_cannot_be_read_is_named(tmp_path, text, why):
 def test_the_studio_guides_it_and_the_running_scene_uses_it_at_once(base, start, until, tmp_path):
     cave, _ = start(room=(file := room_file(tmp_path)))
     visitor, true = Visitor(base, cave, until), knocked(cave.layout.sensor)
-    cave.gestures.ask(m.MountSensor(true))
+    cave.gestures.send(m.MountSensor(true))
     visitor.studio.open()
     visitor.click("Calibrate", "Start")
     for number, at in enumerate(MARKS.values(), 1):
         visitor.read(f"Mark {number} of 4")
-        cave.gestures.ask(m.Steer(Steering(touch=at, shape="fist")))
+        cave.gestures.send(m.Steer(Steering(touch=at, shape="fist")))
     visitor.read("A mark left out is missed by")
     assert math.dist(cave.operator.joints["right_hand"], at) > 0.15 and Room.load(file).calibration is None
     visitor.click("Save")

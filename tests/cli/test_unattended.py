@@ -12,7 +12,7 @@ import cv2
 import pytest
 
 from cave_gestures.cli import kiosk
-from cave_gestures.engine.run_log import LogReader
+from cave_gestures.engine.sync.run_log import LogReader
 from tests.conftest import PATIENCE
 
 SCENE = """
@@ -92,7 +92,7 @@ def test_sigterm_leaves_the_screenshot_and_a_whole_log(scene, drawing, tmp_path,
         process.terminate()
     (log,) = (tmp_path / "logs").iterdir()
     assert cv2.imread(str(tmp_path / "last.png")).std() > 1
-    assert len(list(LogReader(log)._cues)) >= 10 and not caplog.text and (tmp_path / "starts").read_text() == "x"
+    assert len(list(LogReader(log)._messages)) >= 10 and not caplog.text and (tmp_path / "starts").read_text() == "x"
 
 
 def test_one_ctrl_c_stops_a_scene_that_was_started_in_the_background(scene, drawing, tmp_path):

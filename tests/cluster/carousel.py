@@ -10,7 +10,7 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import CardMaker, ClockObject
 
 import cave_gestures
-from cave_gestures.engine.thrown import throw
+from cave_gestures.engine.input.events import throw
 
 base = ShowBase()
 clock = ClockObject.get_global_clock()

@@ -11,7 +11,7 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import load_prc_file_data
 
 import cave_gestures
-from cave_gestures.engine import launch
+from cave_gestures.engine.launch import Launch, launching
 
 victim, when, mishap, *settings = sys.argv[1:]
 load_prc_file_data("", "\n".join(["window-type none", "audio-library-name null", *settings]))
@@ -19,7 +19,7 @@ room, library = Path(__file__).with_name("room.toml"), "starter"
 if os.environ["PMI_SIZE"] == "2":
     text, room = room.read_text(), Path(f"room-{os.getpid()}.toml")
     room.write_text(text.replace(', "gamma"', "").replace('"gamma"', '"beta"'))
-launch.pretended = {}
+(no_worker := launching(Launch(pretended={}))).__enter__()
 
 
 def reach(moment):

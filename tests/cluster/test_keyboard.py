@@ -8,9 +8,9 @@ import subprocess, sys
 from panda3d.core import load_prc_file_data
 from direct.showbase.ShowBase import ShowBase
 import cave_gestures
-from cave_gestures.engine import launch
+from cave_gestures.engine.launch import Launch, launching
 
-launch.pretended = {}
+(no_worker := launching(Launch(pretended={}))).__enter__()
 load_prc_file_data("", "audio-library-name null")
 base = ShowBase()
 cave = cave_gestures.init(base, room=sys.argv[1])

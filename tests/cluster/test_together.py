@@ -67,7 +67,8 @@ def test_the_documented_scene_shares_its_values(mpiexec, tmp_path):
     scene = sample("docs/clusters.md", "python", tmp_path, "scene.py")
     before = (
         "import sys, cave_gestures.engine.launch, panda3d.core\n"
-        "cave_gestures.engine.launch.pretended = {}\n"
+        "from cave_gestures.engine.launch import Launch, launching\n"
+        "(no_worker := launching(Launch(pretended={}))).__enter__()\n"
         "panda3d.core.load_prc_file_data('', f'window-type none\\naudio-library-name null\\ncave-room {sys.argv[1]}')\n"
     )
     after = "while not ball.get_z(): base.taskMgr.step()\nsys.stdout.write(f'{heights} {today} {ball.get_z()}\\n')"

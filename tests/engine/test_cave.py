@@ -81,10 +81,10 @@ def test_the_scene_chooses_gestures_mutes_and_selects(base, start, until):
 def test_push_to_gesture_follows_the_button(start, until):
     cave, heard = start()
     cave.gestures.push_to_gesture = True
-    cave.gestures.ask(Steer(Steering()))
+    cave.gestures.send(Steer(Steering()))
     until(lambda: cave.operator)
     cave.gestures.select(True)
-    cave.gestures.ask(Perform("triangle", "right"))
+    cave.gestures.send(Perform("triangle", "right"))
     until(lambda: cave.right_hand.get_z() > 1.6)
     until(lambda: cave.right_hand.get_z() < 1.0)
     cave.gestures.select(False)
@@ -94,9 +94,9 @@ def test_push_to_gesture_follows_the_button(start, until):
 
 def test_a_gesture_is_recorded_trained_and_swapped_in_while_running(library, start, until):
     cave, heard = start(library=library.path)
-    cave.gestures.ask(Steer(Steering()))
+    cave.gestures.send(Steer(Steering()))
     until(lambda: cave.operator)
-    cave.gestures.ask(Perform("triangle", "right"))
+    cave.gestures.send(Perform("triangle", "right"))
     take = cave.gestures.record("Roof", seconds=3)
     until(take.done)
     take.result()
@@ -104,7 +104,7 @@ def test_a_gesture_is_recorded_trained_and_swapped_in_while_running(library, sta
     until(missing.done)
     assert trained.result() is None and "no gesture library" in str(missing.exception())
     assert cave.gestures.names == ("roof",) and "library-changed" in heard
-    cave.gestures.ask(Perform("triangle", "left"))
+    cave.gestures.send(Perform("triangle", "left"))
     until(lambda: "roof" in heard)
 
 

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from pythonosc.osc_message import OscMessage
 
 from cave_gestures import CaveError, Controls, Frame, GestureEvent, Person, Pipeline, Room
-from cave_gestures.engine.gate import EventGate
+from cave_gestures.engine.delivery.filters import EventGate
 from cave_gestures.events import status
 from cave_gestures.geometry import rotation
 from cave_gestures.room.rules import OperatorRules
@@ -65,12 +65,12 @@ def test_a_grab_reaches_the_scene_and_osc_and_is_released_when_the_worker_dies(b
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as lights:
         lights.bind(("127.0.0.1", 0))
         lights.settimeout(PATIENCE)
-        cave.gestures.ask(m.Steer(Steering(shape="open")))
+        cave.gestures.send(m.Steer(Steering(shape="open")))
         until(lambda: cave.operator and cave.operator.crops and cave.right_hand.get_z() > 1.38)
         cave.gestures.send_osc(str(lights.getsockname()[1]))
         opened = cave.snapshot.time
         until(lambda: cave.snapshot.time > opened + 1)
-        cave.gestures.ask(m.Steer(Steering(shape="fist")))
+        cave.gestures.send(m.Steer(Steering(shape="fist")))
         until(lambda: "hold" in heard)
         assert cave.snapshot.selecting
         assert [OscMessage(lights.recv(999)).address for _ in range(2)] == ["/cave/select", "/cave/hold/grab"]
@@ -126,14 +126,14 @@ def test_the_head_moves_while_recognition_is_stalled(monkeypatch):
     heads, stalled = [], threading.Event()
 
     def report(message):
-        if isinstance(message, m.Seen) and message.people and stalled.is_set():
+        if isinstance(message, m.TrackingUpdate) and message.people and stalled.is_set():
             heads.append(message.people[0].joints["head"])
             if np.ptp(heads, axis=0).max() > 0.1:
                 raise Enough
         assert time.monotonic() < deadline
 
     deadline = time.monotonic() + PATIENCE
-    worker = Worker(m.Settings(Room.load("desktop"), "simulator", "starter"), "starter", report)
+    worker = Worker(m.WorkerSettings(Room.load("desktop"), "simulator", "starter"), "starter", report)
     monkeypatch.setattr(worker._pipeline, "recognise", lambda _: (stalled.set(), threading.Event().wait()))
     with pytest.raises(Enough):
         worker.run(SimpleQueue())

@@ -3,8 +3,8 @@ from itertools import pairwise
 import pytest
 
 from cave_gestures import Controls, GestureEvent
-from cave_gestures.engine.gate import EventGate
-from cave_gestures.engine.viewpoint import Viewpoint
+from cave_gestures.engine.backend.viewpoint import Viewpoint
+from cave_gestures.engine.delivery.filters import EventGate
 from cave_gestures.events import status
 
 HOME = (0, 0, 1.65)

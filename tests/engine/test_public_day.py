@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from cave_gestures import CaveError, Controls, GestureEvent, GestureLibrary
 from cave_gestures.builtin import built_in
-from cave_gestures.engine.backlog import Backlog
-from cave_gestures.engine.gate import EventGate
+from cave_gestures.engine.delivery.filters import EventGate, StaleFilter
 from cave_gestures.events import button, status
 from cave_gestures.library.location import own_copy
 from cave_gestures.sources.simulator.actor import Steering
@@ -43,27 +42,27 @@ def test_the_room_file_or_require_asks_for_the_pose_and_the_scene_has_the_last_w
 
 def test_gestures_made_during_a_stall_are_dropped_and_a_release_still_arrives(base, start, until):
     cave, heard = start()
-    cave.gestures.ask(Steer(Steering(shape="open")))
+    cave.gestures.send(Steer(Steering(shape="open")))
     until(lambda: cave.operator and cave.operator.crops and cave.right_hand.get_z() > 1.38)
     Visitor(base, cave, until).wait(1)
-    cave.gestures.ask(Steer(Steering(shape="fist")))
+    cave.gestures.send(Steer(Steering(shape="fist")))
     until(lambda: "select" in heard)
     heard.clear()
-    cave.gestures.ask(Steer(Steering()))
+    cave.gestures.send(Steer(Steering()))
     time.sleep(1)
-    cave.gestures.ask(Perform("triangle", "right"))
-    reports, deadline = cave.gestures._sensing.main._supervisor.reports, time.monotonic() + 60
+    cave.gestures.send(Perform("triangle", "right"))
+    reports, deadline = cave.backend.status._supervisor.reports, time.monotonic() + 60
     while not any(event.kind == "gesture" for report in reports.copy() for event in getattr(report, "events", ())):
         assert time.monotonic() < deadline
         time.sleep(0.2)
     time.sleep(1.5)
-    cave.gestures.ask(Perform("circle-cw", "right"))
+    cave.gestures.send(Perform("circle-cw", "right"))
     until(lambda: "circle-cw" in heard)
     assert heard == ["deselect", "circle-cw"]
 
 
 def test_of_stale_events_only_statuses_endings_and_what_is_still_held_arrive():
-    backlog, held = Backlog(), GestureEvent("hold", "ok", hand="left")
+    backlog, held = StaleFilter(), GestureEvent("hold", "ok", hand="left")
     stale = [button(True, 0, 1), button(False, 0, 1), held, GestureEvent("release", "grab"), status("operator-left", 0)]
     assert list(backlog.sift(stale, 5)) == stale[3:]
     assert list(backlog.sift([], 0.1)) == [held] and not list(backlog.sift([], 0))
@@ -71,7 +70,7 @@ def test_of_stale_events_only_statuses_endings_and_what_is_still_held_arrive():
 
 @given(st.lists(st.tuples(st.sampled_from(["wave", "ok"]), st.sampled_from([0, 5])), max_size=14))
 def test_whatever_is_stale_each_beginning_that_the_scene_hears_is_ended(steps):
-    backlog, gate, begun, heard = Backlog(), EventGate(), set(), []
+    backlog, gate, begun, heard = StaleFilter(), EventGate(), set(), []
     kinds = {"wave": ("progress", "gesture"), "ok": ("hold", "release")}
     names = [name for name, _ in steps]
     for name, age in [*steps, *((name, 5) for name in kinds if names.count(name) % 2)]:
@@ -116,7 +115,7 @@ def test_a_cancelled_recording_fails_and_stores_nothing(library, start, until):
     cave, _ = start(library=library.path)
     until(lambda: cave.operator)
     take = cave.gestures.record("roof", seconds=30)
-    cave.gestures.ask(CancelRecording())
+    cave.gestures.send(CancelRecording())
     until(take.done)
     with pytest.raises(CaveError, match="cancelled"):
         take.result()

@@ -28,7 +28,7 @@ def supervise(monkeypatch, tmp_path):
     def begin(program):
         command = [sys.executable, "-c", PRELUDE + program]
         monkeypatch.setattr(supervisor.subprocess, "Popen", lambda _, **options: popen(command, **options))
-        running.append(supervisor.Supervisor(m.Settings(Room.load("desktop"), "simulator", "starter")))
+        running.append(supervisor.Supervisor(m.WorkerSettings(Room.load("desktop"), "simulator", "starter")))
         return running[-1]
 
     yield begin
@@ -64,6 +64,6 @@ for request in m.receive(sys.stdin.buffer, m.Settings | m.Request):
         report(m.Reply(request.id))
 """)
     next_report(watched, m.Stopped)
-    watched.ask(m.Request(1, m.CancelRecording()), stops=0)  # by a scene that is about to hear of the crash
-    watched.ask(m.Request(2, m.CancelRecording()), stops=1)
+    watched.send(m.Request(1, m.CancelRecording()), stops=0)  # by a scene that is about to hear of the crash
+    watched.send(m.Request(2, m.CancelRecording()), stops=1)
     assert next_report(watched, m.Reply).id == 2

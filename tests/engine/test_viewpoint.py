@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cave_gestures.engine.viewpoint import Viewpoint
+from cave_gestures.engine.backend.viewpoint import Viewpoint
 
 HOME = (0, 0, 1.65)
 

@@ -51,7 +51,7 @@ def test_it_plays_the_active_gestures_round_and_round_to_an_empty_room(cave_scen
 
 def test_the_ghost_performs_a_take_from_the_library(base, start, until):
     cave, _ = start(room="three-wall")
-    cave.gestures.ask(Steer(Steering()))
+    cave.gestures.send(Steer(Steering()))
     done, shapes = [], set()
     guide = Guide(cave, "triangle", seconds=200, on_done=lambda: done.append(1))
 
@@ -61,7 +61,7 @@ def test_the_ghost_performs_a_take_from_the_library(base, start, until):
         return len(shapes) > 10
 
     until(ghost_has_moved)
-    cave.gestures.ask(Perform("triangle", "right"))
+    cave.gestures.send(Perform("triangle", "right"))
     until(lambda: done)
     guide.destroy()
 

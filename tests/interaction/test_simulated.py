@@ -20,7 +20,7 @@ def test_each_piece_answers_to_a_closing_hand(base, start, until):
     floor.set_pos_hpr_scale((-50, -50, 0), (0, -90, 0), 100)
 
     def steer(shape, hands, condition):
-        cave.gestures.ask(Steer(Steering(shape=shape, waits=True, **hands)))
+        cave.gestures.send(Steer(Steering(shape=shape, waits=True, **hands)))
         until(condition)
 
     def after(seconds):

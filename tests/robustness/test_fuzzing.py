@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 
 from cave_gestures import CaveError, GestureLibrary, Pipeline, Recording, Room
 from cave_gestures.builtin import built_in
-from cave_gestures.engine.clock import Tick
-from cave_gestures.engine.cues import Standing, Start, Turn
-from cave_gestures.engine.run_log import LogReader, LogWriter
 from cave_gestures.engine.snapshot import Snapshot
+from cave_gestures.engine.sync.clock import Tick
+from cave_gestures.engine.sync.messages import FrameState, ManagerState, Start
+from cave_gestures.engine.sync.run_log import LogReader, LogWriter
 from cave_gestures.events import Controls, status
 from cave_gestures.frames import Person
 from cave_gestures.recording.importing.formats import read_file
@@ -161,11 +161,11 @@ def test_warp_meshes(text):
 def run_log(folder):
     writer = LogWriter(folder / "run.cgr")
     writer.put(
-        Start(1, (3, (1, 2), None), Tick(0, 0.1, 0), 0, Standing(("a",), {}, None, True, False, None, Controls()))
+        Start(1, (3, (1, 2), None), Tick(0, 0.1, 0), 0, ManagerState(("a",), {}, None, True, False, None, Controls()))
     )
     for time in (0.1, 0.2):
         people = (Person(1, {"head": (0, 0, 1.7)}),)
-        writer.put(Turn(Snapshot(time, (0, 0, 1.7), people, events=(status("operator-entered", time),))))
+        writer.put(FrameState(Snapshot(time, (0, 0, 1.7), people, events=(status("operator-entered", time),))))
     writer.close()
     return gzip.decompress(writer.path.read_bytes())
 
@@ -178,8 +178,8 @@ def test_run_logs(folder, run_log, data):
     with suppress(CaveError):
         reader = LogReader(folder / "damaged.cgr", paced=False)
         assert reader.take(Start)
-        turns = list(iter(lambda: reader.take(Turn), None))
-        assert not turns or turns[-1].standing.finished
+        turns = list(iter(lambda: reader.take(FrameState), None))
+        assert not turns or turns[-1].state.finished
 
 
 def test_a_run_log_with_a_damaged_header_is_refused(folder, run_log):

@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from cave_gestures import CaveError, Recording
-from cave_gestures.engine import run_log
+from cave_gestures.engine.sync import run_log
 from tests.synthetic import performance, recording
 
 DICE = """

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from panda3d.core import NodePath
 
 from cave_gestures import Controls, GestureEvent, Person, Room
-from cave_gestures.engine.dwell import Dwell
-from cave_gestures.engine.gate import EventGate
-from cave_gestures.engine.keyboard import ARM_OUT, ARM_UP
+from cave_gestures.engine.delivery.filters import EventGate
+from cave_gestures.engine.delivery.triggers import DwellTimer
+from cave_gestures.engine.input.keyboard import ARM_OUT, ARM_UP
 from cave_gestures.geometry import Ray, as_point
 from cave_gestures.sources.simulator.body import Build, Stance, figure
 from cave_gestures.sources.simulator.gestures import NAMES
@@ -118,7 +118,7 @@ def test_the_ray_is_steadier_than_the_arm_and_goes_when_it_drops():
 def test_dwelling_selects_only_when_the_scene_asks_for_it():
     ahead, aside = Ray((0, 0, 1), (0, 1, 0)), Ray((0, 0, 1), (0.6, 0.8, 0))
     for seconds, expected in ((None, []), (1.0, [(1.0, True), (2.0, False)])):
-        dwell = Dwell()
+        dwell = DwellTimer()
         dwell.seconds = seconds
         changes = [(n / 10, dwell.see(n / 10, ahead if n < 20 else aside)) for n in range(25)]
         assert [change for change in changes if change[1] is not None] == expected

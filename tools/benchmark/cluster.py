@@ -27,23 +27,24 @@ def _rank(room: str) -> None:
     from panda3d.core import load_prc_file_data
 
     import cave_gestures
-    from cave_gestures.engine import launch
+    from cave_gestures.engine.backend.fake import FakeBackend
+    from cave_gestures.engine.launch import Launch, launching
     from cave_gestures.frames import HANDS, JOINTS, Crop, Person
-    from cave_gestures.worker.messages import Seen
+    from cave_gestures.worker.messages import TrackingUpdate
 
     load_prc_file_data("", "window-type none\naudio-library-name null\nnotify-level-device fatal")
-    launch.pretended = {}
     base = ShowBase()
-    cave = cave_gestures.init(base, room=room)
+    with launching(Launch(pretended={})):
+        cave = cave_gestures.init(base, room=room)
     crops = dict.fromkeys(HANDS, Crop.of(np.full((CROP, CROP), 2000)))
 
     def frame(number: int, paced: bool = False) -> tuple[float, float]:
-        if cave.cluster.leads and cave.puppet:
+        if cave.cluster.leads and isinstance(cave.backend, FakeBackend):
             if paced:
                 time.sleep(1 / RATE)
             if number % 2 == 0:  # the sensor runs at half the rate of the screens
                 person = Person(1, dict.fromkeys(JOINTS, (number * 1e-4, 0.1, 1.6)), crops=crops)
-                cave.puppet.seen = Seen(0.0, (person,), 1)
+                cave.backend.seen = TrackingUpdate(0.0, (person,), 1)
         wall, core = time.perf_counter(), time.process_time()
         base.taskMgr.step()
         return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - core)

@@ -10,7 +10,7 @@ import typer
 from scipy.signal import detrend, savgol_filter
 
 from cave_gestures import Frame, Room
-from cave_gestures.engine.viewpoint import Viewpoint
+from cave_gestures.engine.backend.viewpoint import Viewpoint
 from cave_gestures.geometry import Array, Pose
 from cave_gestures.sources.simulator.body import Stance
 from cave_gestures.sources.simulator.simulator import RATE, Simulator

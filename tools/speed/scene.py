@@ -53,12 +53,12 @@ def main(room: str, *libraries: str) -> None:
         return waits
 
     swaps = cycle(libraries[::-1])
-    waits = measure("recognising", lambda: cave.gestures.ask(Select(False)))
+    waits = measure("recognising", lambda: cave.gestures.send(Select(False)))
     print(f"  to the worker and back by the next frame: {waits.count(1)} of {len(waits)} times")
     waits = measure("training and swapping models", lambda: cave.gestures.train(next(swaps)))
     print(f"  longest wait for a model: {max(waits) / RATE:.1f} s")
     cave.studio.open()
-    measure("with the studio open", lambda: cave.gestures.ask(Select(False)))
+    measure("with the studio open", lambda: cave.gestures.send(Select(False)))
 
 
 if __name__ == "__main__":

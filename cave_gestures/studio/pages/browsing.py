@@ -56,13 +56,13 @@ class DeletedPage(TilePage):
     shape = (4, 3)
 
     def tiles(self) -> list[Tile]:
-        catalogue, tell = self.desk.catalogue, self.desk.tell
+        catalogue, send = self.desk.catalogue, self.desk.send
         gestures = [
-            Tile(name, partial(tell, m.Restore(name)), counted(len(entry.takes), "take"), primary=True)
+            Tile(name, partial(send, m.Restore(name)), counted(len(entry.takes), "take"), primary=True)
             for name, entry in catalogue.deleted.items()
         ]
         return gestures + [
-            Tile(f"{entry.name or 'background'}, take {take}", partial(tell, m.Restore(entry.name, take)))
+            Tile(f"{entry.name or 'background'}, take {take}", partial(send, m.Restore(entry.name, take)))
             for entry in (*catalogue.gestures.values(), catalogue.background)
             for take in reversed(entry.deleted_takes)
         ]

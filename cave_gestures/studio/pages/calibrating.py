@@ -1,5 +1,6 @@
 """Guides somebody round the room's marks, and offers the pose that their touches give."""
 
+from collections.abc import Callable
 from functools import partial
 
 from ...calibration.solving import check_marks
@@ -81,15 +82,15 @@ class TouchPage(Page):
         self._bar.show(self._touch.held)
         if self._touch.place:
             self._touches[mark], desk.stale = self._touch.place, True
-            desk.tell(m.Touched(mark, self._touch.place))
+            desk.send(m.Touched(mark, self._touch.place))
             self._touch, self._began = Touch(self._touches.values()), desk.time - WALKING_SECONDS / 2
             if self._mark is None:
-                desk.tell(m.Calibrate())
+                desk.send(m.Calibrate())
 
     def hear(self, notice: m.Notice) -> None:
         desk, again = self.desk, partial(_start, self.desk)
         match notice:
-            case m.Told(text, problem=True):
+            case m.StatusText(text, problem=True):
                 desk.swap(problem_page(desk, text, {"Try again": again}))
             case m.Solved(error_cm, worst, moved_cm, turned, on_floor):
                 words = (
@@ -97,5 +98,8 @@ class TouchPage(Page):
                     f"The sensor is {moved_cm:.0f} cm and {turned:.1f}° from where it was thought to be."
                     + ("" if on_floor else "\nIt sees no floor, so the marks alone were used.")
                 )
-                choices = {"Save": partial(desk.tell, m.SaveCalibration()), "Try again": again}
-                desk.swap(MessagePage(desk, "Calibration", words, dict(choices), "Discard"))
+                choices: dict[str, Callable[[], object]] = {
+                    "Save": partial(desk.send, m.SaveCalibration()),
+                    "Try again": again,
+                }
+                desk.swap(MessagePage(desk, "Calibration", words, choices, "Discard"))

@@ -65,7 +65,7 @@ class EditPage(TilePage):
         self.desk.push(MessagePage(self.desk, "The scene uses this gesture", warning, dict(choices), "Keep it"))
 
     def _do(self, edit: Change, message: str) -> None:
-        self.desk.tell(edit)
+        self.desk.send(edit)
         self.desk.say(message)
         self.desk.back()
         self._edited(edit)

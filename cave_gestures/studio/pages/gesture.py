@@ -66,7 +66,7 @@ class GesturePage(Page):
             self._figure.show(self.desk.mirror.joints, crops=self.desk.mirror.crops if self._type != "path" else None)
 
     def hear(self, notice: m.Notice) -> None:
-        if isinstance(notice, m.Shown):
+        if isinstance(notice, m.PlaybackReply):
             self._began = self.desk.time
 
     def _draw_types(self, canvas: Canvas, box: theme.Box) -> None:
@@ -85,7 +85,7 @@ class GesturePage(Page):
         shown = desk.playback is not None and (desk.playback.name, desk.playback.take) == (name, self._take)
         if self._asked != (wanted := (name, self._take, desk.listing)):
             self._asked = wanted
-            desk.tell(m.Inspect(name, self._take, review=True))
+            desk.send(m.Inspect(name, self._take, review=True))
         if shown and desk.playback:
             self._player = Player(self._figure, desk.playback)
 
@@ -161,7 +161,7 @@ class GesturePage(Page):
 
     def _undo_last(self) -> None:
         if (undo := self._undo) and undo.take:
-            self.desk.tell(undo)
+            self.desk.send(undo)
             self.desk.say(f"Take {undo.take} is {'deleted' if isinstance(undo, m.Delete) else 'restored'}.")
             self._undo, self.desk.stale = None, True
 

@@ -30,8 +30,8 @@ class HomePage(TilePage):
         super().draw(canvas)
 
     def hear(self, notice: m.Notice) -> None:
-        if isinstance(notice, m.Told) and self.desk.listing is None:
-            self.desk.push(problem_page(self.desk, notice.text, {"Try again": partial(self.desk.tell, m.Browse())}))
+        if isinstance(notice, m.StatusText) and self.desk.listing is None:
+            self.desk.push(problem_page(self.desk, notice.text, {"Try again": partial(self.desk.send, m.Browse())}))
         if isinstance(notice, m.Listed) and not self._has_asked:
             self._has_asked = True
             if self.desk.missing:

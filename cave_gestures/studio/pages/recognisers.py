@@ -38,6 +38,6 @@ class RecogniserPage(Page):
             first = self._first % (SHOWN * math.ceil(len(names) / SHOWN))
             for name, box in zip(names[first : first + SHOWN], boxes, strict=False):
                 choose = m.ChooseRecogniser(type, str(chosen) if name == chosen.name else name)
-                canvas.button(box, name.rpartition(":")[2], partial(self.desk.tell, choose), name == chosen.name)
+                canvas.button(box, name.rpartition(":")[2], partial(self.desk.send, choose), name == chosen.name)
             if len(names) > SHOWN:
                 canvas.button(boxes[-1], "More", self._turn)

@@ -36,7 +36,7 @@ class RecordPage(Page):
         self._order, self._stored = order, stored
         self._state = m.Capturing("done", 0) if retry else m.Capturing("countdown", order.countdown)
         self._trail_began, self._unsaved = math.inf, False
-        desk.tell(m.SaveAgain() if retry else order)
+        desk.send(m.SaveAgain() if retry else order)
 
     def draw(self, canvas: Canvas) -> None:
         stage, side = theme.PAGE.columns(1.5, 1.2)
@@ -81,13 +81,13 @@ class RecordPage(Page):
                 self._stored(take)
             case m.Unsaved():
                 self._unsaved = True
-            case m.Told(text, problem=True):
+            case m.StatusText(text, problem=True):
                 again = partial(record, desk, self._order, self._stored, self._unsaved)
                 choices: Choices = {"Save again" if self._unsaved else "Record again": again}
                 desk.swap(problem_page(desk, text, choices))
 
     def leave(self) -> None:
-        self.desk.tell(m.CancelRecording())
+        self.desk.send(m.CancelRecording())
 
 
 def record(desk: Desk, order: m.RecordTake, stored: Callable[[int], None], retry: bool = False) -> None:
@@ -109,6 +109,6 @@ class BackgroundPage(Page):
         )
         canvas.text(count, counted(len(background.takes), "recording") + " so far", colour=theme.GOLD, centred=True)
         order = m.RecordTake(None, BACKGROUND_SECONDS, COUNTDOWN)
-        last = partial(desk.tell, m.Delete(None, background.takes[-1])) if background.takes else None
+        last = partial(desk.send, m.Delete(None, background.takes[-1])) if background.takes else None
         start = partial(record, desk, order, lambda _: desk.say("The background is saved."))
         canvas.actions({"Record": start, "Delete the last": last}, primary="Record")

@@ -15,7 +15,7 @@ class SharingPage(TilePage):
         listing = self.desk.listing
         assert listing
         self.hint = listing.exchange_folder
-        return [Tile(f"Merge {file}", partial(self.desk.tell, m.Merge(file))) for file in listing.exchange_files]
+        return [Tile(f"Merge {file}", partial(self.desk.send, m.Merge(file))) for file in listing.exchange_files]
 
     def actions(self) -> Actions:
-        return {"Export this library": partial(self.desk.tell, m.Export())}
+        return {"Export this library": partial(self.desk.send, m.Export())}

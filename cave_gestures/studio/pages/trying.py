@@ -149,7 +149,7 @@ class PracticePage(AttemptsPage):
         entry = desk.catalogue.gestures[name]
         self._take = next(take for take in entry.takes if take not in entry.damaged_takes)
         self._ghost: Player | None = None
-        desk.tell(m.Inspect(name, self._take, review=False))
+        desk.send(m.Inspect(name, self._take, review=False))
 
     def draw(self, canvas: Canvas) -> None:
         stage, side = theme.PAGE.columns(1.5, 1.2)

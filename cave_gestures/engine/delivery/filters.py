@@ -1,11 +1,11 @@
-"""Keeps the scene's events consistent, though the worker hears of a mute a moment late and may die at any time."""
+"""Keeps a scene's events consistent, though the worker may be late or die and the scene may stall."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from ..events import Controls, GestureEvent, Kind
+from ...events import Controls, GestureEvent, Kind
 
 Key = tuple[int | None, str, str | None]  # a person, a name and a hand
 ENDINGS: dict[Kind, Kind] = {"progress": "cancel", "hold": "release", "select": "deselect"}
@@ -65,3 +65,32 @@ class EventGate:
     def _end(self, kinds: Iterable[Kind], person: int | None = None) -> list[GestureEvent]:
         ended = [(kind, key) for kind in kinds for key in self._open[kind] if person in (None, key[0])]
         return [replace(self._open[kind].pop(key), kind=kind, name=key[1] or kind) for kind, key in ended]
+
+
+STALE_SECONDS = 1.0  # a reaction that comes later no longer seems to answer the gesture
+
+
+class StaleFilter:
+    """Stale gestures are dropped, and so are presses and holds that have ended since. Endings and statuses pass."""
+
+    def __init__(self) -> None:
+        self._held: dict[object, GestureEvent] = {}
+
+    def sift(self, events: Iterable[GestureEvent], age: float) -> Iterator[GestureEvent]:
+        """Takes the events of one of the sensor's frames, which is that many seconds old."""
+        if age <= STALE_SECONDS:
+            held, self._held = self._held, {}
+            yield from (*held.values(), *events)
+            return
+        for event in events:
+            if event.kind in ("hold", "select"):
+                self._held[ENDINGS[event.kind], key_of(event)] = event
+            elif event.kind == "gesture":  # the scene may have heard its progress, under any of these hands
+                hands = ("left", "right", "both") if event.hand == "both" else (event.hand, "both")
+                yield from (replace(event, kind="cancel", hand=hand) for hand in hands)
+            elif event.kind != "progress" and not self._held.pop((event.kind, key_of(event)), None):
+                yield event
+
+    def clear(self) -> None:
+        """Forgets what is still held, because its ending will never be reported."""
+        self._held = {}

@@ -1,35 +1,33 @@
-"""Stands in for the sensor and its worker: on a cluster's other nodes, in a replay, and in a scene's tests."""
+"""Backends with no worker: one that a test sets, and one that follows a log or a cluster's first node."""
 
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 
-from ..errors import CaveError
-from ..events import GestureEvent, GestureType, status
-from ..geometry import Point
-from ..worker import messages as m
-from .clock import CLOCK
-from .link import NOBODY
+from ...errors import CaveError
+from ...events import GestureEvent, GestureType, status
+from ...geometry import Point
+from ...worker import messages as m
+from ..sync.clock import CLOCK
+from ..sync.messages import ManagerState
+from .client import NOBODY
 
 
-class Puppet:
-    """It sees what it is told to, and keeps Panda3D's time. `pretended` are gestures that count as taught."""
+class FakeBackend:
+    """It reports whoever is put in `seen`, and keeps Panda3D's time."""
 
     pid, wands = None, ()
 
     def __init__(self, home: Point, pretended: Mapping[str, GestureType] | None = None) -> None:
-        self.main, self.seen, self.pretended = self, NOBODY, dict(pretended or {})
+        self.status, self.seen, self.pretended = self, NOBODY, dict(pretended or {})
         self.started, self.finished = True, False
         self.error: str | None = None
-        self._home, self._ahead = home, 0.0
+        self._home = home
         self._operator: int | None = None
 
     def now(self) -> float:
-        return CLOCK.frame_time + self._ahead
+        return CLOCK.frame_time
 
-    def go_on_from(self, time: float) -> None:
-        self._ahead = time - CLOCK.frame_time
-
-    def ask(self, command: m.Command) -> Future[None]:
+    def send(self, command: m.Command) -> Future[None]:
         reply = Future[None]()
         if isinstance(command, m.LibraryCommand):
             reply.set_exception(CaveError("a test or a replay has no worker, so it cannot use the library"))
@@ -49,3 +47,17 @@ class Puppet:
 
     def close(self) -> None:
         pass
+
+
+class ReplayBackend(FakeBackend):
+    """Its clock and its status follow the frames that come from elsewhere, and go on from the last of them."""
+
+    _ahead = 0.0
+
+    def now(self) -> float:
+        return super().now() + self._ahead
+
+    def follow(self, time: float, state: ManagerState | None) -> None:
+        self._ahead = time - super().now()
+        if state:
+            self.started, self.finished, self.error = state.started, state.finished, state.error

@@ -1,13 +1,14 @@
-"""Pointing at one spot presses the select button, and moving on lets it go."""
+"""Events that come from time passing: a dwell on one spot, and a room that stays empty."""
 
 import math
 
-from ..geometry import Ray
+from ...events import GestureEvent, status
+from ...geometry import Ray
 
 STEADY, MOVED_ON = math.radians(3), math.radians(8)
 
 
-class Dwell:
+class DwellTimer:
     def __init__(self) -> None:
         self.seconds: float | None = None
         self._aim: Ray | None = None
@@ -22,3 +23,14 @@ class Dwell:
         else:
             self._pressed = time - self._since >= self.seconds
         return self._pressed if self._pressed != before else None
+
+
+class EmptyRoomTimer:
+    def __init__(self) -> None:
+        self.seconds, self.is_empty = 20.0, False
+        self._since = math.inf
+
+    def see(self, now: float, anybody: bool) -> GestureEvent | None:
+        self._since = math.inf if anybody else min(self._since, now)
+        before, self.is_empty = self.is_empty, not anybody and (self.is_empty or now - self._since >= self.seconds)
+        return None if self.is_empty == before else status("room-empty" if self.is_empty else "room-occupied", now)

@@ -6,22 +6,22 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from itertools import count
 
-from ..errors import CaveError
-from ..events import GestureEvent, status
-from ..worker import messages as m
-from ..worker.supervisor import Supervisor
+from ...errors import CaveError
+from ...events import GestureEvent, status
+from ...worker import messages as m
+from ...worker.supervisor import Supervisor
 
 log = logging.getLogger("cave_gestures")
 
 QUIET_SECONDS = 1.0  # without frames, before the sensor counts as lost
 OPENING_SECONDS = 5.0  # more, for a sensor's first frame
-NOBODY = m.Seen(0.0, (), None)
+NOBODY = m.TrackingUpdate(0.0, (), None)
 
 
-class Link:
+class WorkerClient:
     """`what` names its status events, as in `sensor-lost`. Futures are completed inside `poll`."""
 
-    def __init__(self, settings: m.Settings, what: str) -> None:
+    def __init__(self, settings: m.WorkerSettings, what: str) -> None:
         self.seen = NOBODY
         self.started = False  # the worker has finished loading
         self.finished = False  # a replay has reached its end
@@ -35,12 +35,12 @@ class Link:
     def pid(self) -> int | None:
         return self._supervisor.pid
 
-    def ask(self, command: m.Command) -> Future[None]:
+    def send(self, command: m.Command) -> Future[None]:
         reply, request = Future[None](), m.Request(next(self._ids), command)
         reply.set_running_or_notify_cancel()
         if self.error is None:
             self._replies[request.id] = reply
-            self._supervisor.ask(request, self._stops)
+            self._supervisor.send(request, self._stops)
         else:
             reply.set_exception(CaveError(self.error))
         return reply
@@ -61,7 +61,7 @@ class Link:
 
     def _hear(self, report: m.Report, now: float) -> Iterator[GestureEvent]:
         match report:
-            case m.Seen():
+            case m.TrackingUpdate():
                 self.seen, self._heard_at, self.started = report, now, True
                 if self._lost:
                     self._lost = False

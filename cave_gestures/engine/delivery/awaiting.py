@@ -7,11 +7,11 @@ from types import coroutine
 from direct.showbase.DirectObject import DirectObject
 from direct.task.TaskManagerGlobal import taskMgr
 
-from ..errors import CaveError
-from ..events import GestureEvent
-from ..library.names import fold
+from ...errors import CaveError
+from ...events import GestureEvent
+from ...library.names import fold
+from ..snapshot import Snapshot
 from .dispatch import NAMED_KINDS
-from .snapshot import Snapshot
 
 
 def engine_names(wanted: Iterable[str], gestures: tuple[str, ...]) -> set[str]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from concurrent.futures import Future
 
-from ..errors import CaveError
-from .snapshot import Outcome, Ticket
+from ...errors import CaveError
+from ..snapshot import Outcome, Ticket
 
 
-class Promises:
+class SceneFutures:
     """They are numbered afresh in each frame, so that one which only rank 0 asks for confuses no later one."""
 
     def __init__(self) -> None:
@@ -17,15 +17,15 @@ class Promises:
 
     def make(self, reply: Future[None]) -> Future[None]:
         ticket, self._made = (self._frame, self._made), self._made + 1
-        promise = self._open[ticket] = Future[None]()
-        promise.set_running_or_notify_cancel()
+        future = self._open[ticket] = Future[None]()
+        future.set_running_or_notify_cancel()
 
         def note(reply: Future[None]) -> None:
             error = reply.exception()
             self._outcomes.append(Outcome(ticket, None if error is None else str(error)))
 
         reply.add_done_callback(note)
-        return promise
+        return future
 
     def take_outcomes(self) -> tuple[Outcome, ...]:
         outcomes, self._outcomes = tuple(self._outcomes), []
@@ -35,8 +35,8 @@ class Promises:
         """Once a frame."""
         self._frame, self._made = self._frame + 1, 0
         for outcome in outcomes:
-            if promise := self._open.pop(outcome.ticket, None):
-                promise.set_result(None) if outcome.error is None else promise.set_exception(CaveError(outcome.error))
+            if future := self._open.pop(outcome.ticket, None):
+                future.set_result(None) if outcome.error is None else future.set_exception(CaveError(outcome.error))
 
     def close(self) -> None:
         self.settle([Outcome(ticket, "the cave was destroyed") for ticket in self._open])

@@ -7,7 +7,7 @@ from panda3d.core import AsyncTask, Event, EventParameter, EventQueue
 
 BEFORE_INPUT = -52  # a task's sort
 Value = int | float | str
-Thrown = tuple[str, tuple[Value, ...]]
+InputEvent = tuple[str, tuple[Value, ...]]
 
 QUEUE = EventQueue.get_global_event_queue()
 
@@ -39,7 +39,7 @@ class InputTap:
         self._aside: list[Event] = []
         self._task = base.taskMgr.add(self._put_aside, "cave-input-tap", sort=BEFORE_INPUT)
 
-    def take(self) -> tuple[Thrown, ...]:
+    def take(self) -> tuple[InputEvent, ...]:
         """An event that carries an object, as DirectGUI's do, means nothing elsewhere and stays here."""
         taken = []
         for event in _drain():
@@ -50,11 +50,11 @@ class InputTap:
                 self._aside.append(event)
         return tuple(taken)
 
-    def give(self, thrown: Iterable[Thrown]) -> None:
+    def give(self, input_events: Iterable[InputEvent]) -> None:
         for event in self._aside:
             QUEUE.queue_event(event)
         self._aside.clear()
-        for name, values in thrown:
+        for name, values in input_events:
             throw(name, values)
 
     def close(self) -> None:

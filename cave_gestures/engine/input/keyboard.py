@@ -8,13 +8,13 @@ from typing import Any
 from direct.showbase.DirectObject import DirectObject
 from panda3d.core import MouseButton
 
-from ..geometry import Point
-from ..sources.simulator.actor import Steering
-from ..sources.simulator.gestures import NAMES, UNTAUGHT
-from ..worker.messages import Perform, Steer
+from ...geometry import Point
+from ...sources.simulator.actor import Steering
+from ...sources.simulator.gestures import NAMES, UNTAUGHT
+from ...worker.messages import Perform, Steer
+from ..manager import GestureManager
+from ..snapshot import Console
 from .console import CONSOLE_KEYS
-from .manager import GestureManager
-from .snapshot import Console
 
 STUDIO_KEY = "f2"
 SHAPE_KEYS = {"f": "fist", "v": "victory", "p": "point", "o": "open"}  # of those held, the first counts
@@ -47,8 +47,8 @@ class Keyboard(DirectObject):
             self._bound[key] = partial(self._held.__setitem__, key, 1.0)
             self._bound[f"{key}-up"] = partial(self._held.__setitem__, key, 0.0)
         for number, name in enumerate((*NAMES, *UNTAUGHT) if simulated else (), 1):
-            self._bound[str(number)] = partial(manager.ask, Perform(name, "right"))
-            self._bound[f"shift-{number}"] = partial(manager.ask, Perform(name, "left"))
+            self._bound[str(number)] = partial(manager.send, Perform(name, "right"))
+            self._bound[f"shift-{number}"] = partial(manager.send, Perform(name, "left"))
         for key, action in self._bound.items():
             self.accept(key, action)
         for key in (STUDIO_KEY, *CONSOLE_KEYS):
@@ -108,4 +108,4 @@ class Keyboard(DirectObject):
         steering = Steering((d - a, w - s), q - e, left, right, shape, waits=self._diversion is not None)
         if steering != self._steering:
             self._steering = steering
-            self._manager.ask(Steer(steering))
+            self._manager.send(Steer(steering))

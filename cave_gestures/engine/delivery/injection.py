@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, get_args
 import msgspec
 from msgspec.structs import replace
 
-from ..errors import CaveError, LibraryError
-from ..events import GRAB, GestureEvent, Hand
-from ..geometry import Point
-from ..library.names import fold
-from .cues import pack
-from .manager import GestureManager
-from .snapshot import Snapshot
+from ...errors import CaveError, LibraryError
+from ...events import GRAB, GestureEvent, Hand
+from ...geometry import Point
+from ...library.names import fold
+from ..manager import GestureManager
+from ..snapshot import Snapshot
+from ..sync.messages import pack
 
 SELECT = "select"
 DETAILS = ("score", "position", "direction", "size", "speed", "path")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from ..events import GRAB, GestureEvent
+from ...events import GRAB, GestureEvent
 
 log = logging.getLogger("cave_gestures")
 

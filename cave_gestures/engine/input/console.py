@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Iterable
 
-from ..display import Display
-from ..room.description import WIDEST_EYES
-from .manager import GestureManager
+from ...display import Display
+from ...room.description import WIDEST_EYES
+from ..manager import GestureManager
 
 log = logging.getLogger("cave_gestures")
 

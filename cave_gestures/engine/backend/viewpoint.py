@@ -2,7 +2,7 @@
 
 import math
 
-from ..geometry import Point
+from ...geometry import Point
 
 MOST_PREDICTION = 0.06  # seconds
 VELOCITY_SECONDS = 0.07

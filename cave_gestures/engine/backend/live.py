@@ -1,25 +1,27 @@
 """Joins the worker that sees the hands with the one, if any, that follows the head."""
 
+import time
 from collections.abc import Iterator
+from concurrent.futures import Future
 
 from msgspec.structs import replace
 
-from ..errors import SourceError
-from ..events import GestureEvent
-from ..frames import Person
-from ..geometry import Point
-from ..room import Room
-from ..sources import check_source
-from ..sources.registry import BUILT_IN, parts_of, resolve
-from ..worker import messages as m
-from .link import Link
+from ...errors import SourceError
+from ...events import GestureEvent, GestureType
+from ...frames import Person
+from ...geometry import Point
+from ...room import Room
+from ...sources import check_source
+from ...sources.registry import BUILT_IN, parts_of, resolve
+from ...worker import messages as m
+from .client import WorkerClient
 from .viewpoint import Viewpoint
 
 FRESH_SECONDS = 0.3  # after that, the head that the main source sees takes over
 UNSEEN_WEARER = 0  # the id of somebody of whom only the head tracker knows
 
 
-class Sensing:
+class LiveBackend:
     """The head tracker has a process of its own, so that it goes on while the depth sensor restarts."""
 
     def __init__(self, room: Room, source: str, library: str) -> None:
@@ -29,28 +31,34 @@ class Sensing:
         if head and (kind := resolve(head[0])[0]).is_built_in and not kind.tracker:
             trackers = ", ".join(kind.name for kind in BUILT_IN.values() if kind.tracker)
             raise SourceError(f"the head's source, after the +, is one of {trackers} or a plug-in, not {head[0]!r}")
-        self.main = Link(m.Settings(room, hands, library), "sensor")
-        self._head = Link(m.Settings(room, head[0], None), "head-tracker") if head else None
+        self.pretended: dict[str, GestureType] = {}
+        self.status = self._main = WorkerClient(m.WorkerSettings(room, hands, library), "sensor")
+        self._head = WorkerClient(m.WorkerSettings(room, head[0], None), "head-tracker") if head else None
         self._viewpoint = Viewpoint(room.eye)
         self._wearer: Person | None = None
         self._worn_at = 0.0
 
     @property
-    def wands(self) -> tuple[m.Seen, ...]:
-        """What the main source last saw and what the head's did, each with its wand's button."""
-        return (self.main.seen, self._head.seen) if self._head else (self.main.seen,)
+    def wands(self) -> tuple[m.TrackingUpdate, ...]:
+        return (self._main.seen, self._head.seen) if self._head else (self._main.seen,)
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def send(self, command: m.Command) -> Future[None]:
+        return self._main.send(command)
 
     def poll(self, now: float) -> Iterator[m.Report | GestureEvent]:
         for news in self._head.poll(now) if self._head else ():
-            if isinstance(news, m.Seen) and (wearer := _with_head(news)):
+            if isinstance(news, m.TrackingUpdate) and (wearer := _with_head(news)):
                 self._wearer, self._worn_at = wearer, news.time
                 self._viewpoint.see(news.time, wearer.joints["head"])
-            if isinstance(news, m.Seen | GestureEvent):
+            if isinstance(news, m.TrackingUpdate | GestureEvent):
                 yield news
         if now - self._worn_at > FRESH_SECONDS:
             self._wearer = None
-        for news in self.main.poll(now):
-            if isinstance(news, m.Seen) and not self._wearer and (operator := _with_head(news)):
+        for news in self._main.poll(now):
+            if isinstance(news, m.TrackingUpdate) and not self._wearer and (operator := _with_head(news)):
                 self._viewpoint.see(news.time, operator.joints["head"])
             yield news
 
@@ -58,9 +66,9 @@ class Sensing:
         return self._viewpoint.at(now)
 
     @property
-    def seen(self) -> m.Seen:
+    def seen(self) -> m.TrackingUpdate:
         """With the head tracker's head on the operator."""
-        seen, wearer = self.main.seen, self._wearer
+        seen, wearer = self._main.seen, self._wearer
         if wearer is None:
             return seen
         head = {"head": wearer.joints["head"]}
@@ -75,9 +83,9 @@ class Sensing:
         return replace(seen, people=tuple(people))
 
     def close(self) -> None:
-        for link in filter(None, (self.main, self._head)):
-            link.close()
+        for client in filter(None, (self._main, self._head)):
+            client.close()
 
 
-def _with_head(seen: m.Seen) -> Person | None:
+def _with_head(seen: m.TrackingUpdate) -> Person | None:
     return next((each for each in seen.people if each.id == seen.operator and "head" in each.joints), None)

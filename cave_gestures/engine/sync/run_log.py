@@ -1,4 +1,4 @@
-"""A run's log: a .cgr recording of the joints, whose records also carry the cues that replay the run exactly."""
+"""A run's log: a .cgr recording of the joints, whose records also carry the messages that replay the run exactly."""
 
 import gzip
 import logging
@@ -14,15 +14,15 @@ from typing import IO, cast
 import msgspec
 from msgspec.structs import replace
 
-from ..errors import RecordingError
-from ..events import Controls, status
-from ..frames import Person
-from ..recording import storage
-from ..worker.messages import Message, send
+from ...errors import RecordingError
+from ...events import Controls, status
+from ...frames import Person
+from ...recording import storage
+from ...worker.messages import Message, send
+from ..delivery.filters import EventGate
+from ..snapshot import Snapshot
 from .clock import Tick
-from .cues import Cue, Kind, Shared, Start, Turn
-from .gate import EventGate
-from .snapshot import Snapshot
+from .messages import FrameState, Kind, Shared, Start, SyncMessage
 
 log = logging.getLogger("cave_gestures")
 
@@ -37,12 +37,12 @@ class _Header(Message, frozen=True):
     log_version: object = None
 
 
-class _Entry(Message, frozen=True):
+class _Entry(Message, frozen=True, rename={"messages": "cues"}):
     """To a reader of recordings it is a frame. One is written for each new sighting, and each change of the button."""
 
     time: float
     people: tuple[Person, ...]
-    cues: list[Cue]
+    messages: list[SyncMessage]
     button: bool = False
 
 
@@ -57,7 +57,7 @@ class LogWriter:
             raise RecordingError(f"the log {self.path} exists; choose another name, or a folder") from error
         except OSError as error:
             raise RecordingError(f"cannot write the log {self.path}: {error.strerror}") from error
-        self._cues: list[Cue] = []
+        self._messages: list[SyncMessage] = []
         self._people: tuple[Person, ...] = ()
         self._button = False
         self._time = self._written_at = -math.inf
@@ -65,13 +65,13 @@ class LogWriter:
         self._thread = threading.Thread(target=self._write, name="cave-log", daemon=True)
         self._thread.start()
 
-    def put(self, cue: Cue) -> None:
-        self._cues.append(cue)
-        if isinstance(cue, Turn):
-            self._time = cue.snapshot.time
-            self._people = self._people if cue.same_people else cue.snapshot.people
-            clicked, self._button = cue.snapshot.selecting != self._button, cue.snapshot.selecting
-            if not cue.same_people or clicked or self._time - self._written_at > LONGEST_ENTRY:
+    def put(self, message: SyncMessage) -> None:
+        self._messages.append(message)
+        if isinstance(message, FrameState):
+            self._time = message.snapshot.time
+            self._people = self._people if message.same_people else message.snapshot.people
+            clicked, self._button = message.snapshot.selecting != self._button, message.snapshot.selecting
+            if not message.same_people or clicked or self._time - self._written_at > LONGEST_ENTRY:
                 self._flush()
 
     def close(self) -> None:
@@ -85,8 +85,8 @@ class LogWriter:
 
     def _flush(self) -> None:
         if self._thread.is_alive():
-            self._entries.put(_Entry(self._time, self._people, self._cues, self._button))
-        self._cues, self._written_at = [], self._time
+            self._entries.put(_Entry(self._time, self._people, self._messages, self._button))
+        self._messages, self._written_at = [], self._time
 
     def _write(self) -> None:
         try:
@@ -98,20 +98,20 @@ class LogWriter:
             log.warning("the log %s ends here, and the scene goes on: %s", self.path, error.strerror)
 
 
-def _rounded_off(cues: Iterator[Cue]) -> Generator[Cue, None, None]:
+def _rounded_off(messages: Iterator[SyncMessage]) -> Generator[SyncMessage, None, None]:
     """Adds a last frame in which the people have gone, and whatever they were holding is let go."""
-    gate, last, standing = EventGate(), None, None
-    for cue in cues:
-        if isinstance(cue, Start | Turn):
-            standing = cue.standing or standing
-        if isinstance(cue, Turn):
-            last = cue.snapshot
+    gate, last, state = EventGate(), None, None
+    for message in messages:
+        if isinstance(message, Start | FrameState):
+            state = message.state or state
+        if isinstance(message, FrameState):
+            last = message.snapshot
             for event in last.events:
                 gate.let_through(event, Controls())
-        yield cue
-    if last and standing:
+        yield message
+    if last and state:
         endings = *gate.shut(), *gate.let_through(status("operator-left", last.time), Controls())
-        yield Turn(Snapshot(last.time, last.eye, events=endings), standing=replace(standing, finished=True))
+        yield FrameState(Snapshot(last.time, last.eye, events=endings), state=replace(state, finished=True))
 
 
 class LogReader:
@@ -120,28 +120,28 @@ class LogReader:
     def __init__(self, path: Path, paced: bool = True) -> None:
         self._path, self._paced = path, paced
         self._due = -math.inf
-        self._cues = _rounded_off(self._read())
-        self._next = next(self._cues, None)
+        self._messages = _rounded_off(self._read())
+        self._next = next(self._messages, None)
         if not isinstance(self._next, Start):
             raise RecordingError(f"the log {path} holds no frame")
 
     def take(self, kind: type[Kind]) -> Kind | None:
         """The scene may have been edited since, to share fewer values or more."""
         while isinstance(self._next, Shared) and kind is not Shared:
-            self._next = next(self._cues, None)
-        if not isinstance(cue := self._next, kind):
+            self._next = next(self._messages, None)
+        if not isinstance(message := self._next, kind):
             return None
-        self._next = next(self._cues, None)
-        if self._paced and isinstance(cue, Tick):
+        self._next = next(self._messages, None)
+        if self._paced and isinstance(message, Tick):
             now = time.monotonic()
-            self._due = max(self._due + cue.dt, now - LONGEST_ENTRY)
+            self._due = max(self._due + message.dt, now - LONGEST_ENTRY)
             time.sleep(max(self._due - now, 0))
-        return cue
+        return message
 
     def close(self) -> None:
-        self._cues.close()
+        self._messages.close()
 
-    def _read(self) -> Iterator[Cue]:
+    def _read(self) -> Iterator[SyncMessage]:
         path, decoder, entries = self._path, msgspec.msgpack.Decoder(_Entry), 0
         storage.read_header(path)
         records = storage.records_of(path)
@@ -155,7 +155,7 @@ class LogReader:
             raise RecordingError(f"{path} has log version {version!r}; upgrade cave-gestures to replay it")
         try:
             for entry in map(decoder.decode, records):
-                yield from entry.cues
+                yield from entry.messages
                 entries += 1
         except storage.UNREADABLE as error:
             log.warning("%s is cut short or damaged after %d records, so the replay ends: %s", path, entries, error)
