@@ -82,7 +82,7 @@ class Controls(msgspec.Struct, frozen=True):
 
 
 def as_line(event: GestureEvent) -> str:
-    """For people to read."""
+    """Describes an event in one line, for people to read."""
     scored = f"{event.hand}, score {event.score:.2f}"
     detail = {
         "gesture": scored,

@@ -62,5 +62,5 @@ class Pose(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def angle_between(a: Pose, b: Pose) -> float:
-    """In degrees."""
+    """Returns the angle between two vectors, in degrees."""
     return math.degrees(math.acos(np.clip((np.trace(a.axes.T @ b.axes) - 1) / 2, -1, 1)))

@@ -32,7 +32,7 @@ def joined(outline: Array, relief: Array) -> Array:
 
 
 def hand_image(image: ArrayLike, name: str = "a hand's image") -> Array:
-    """As float32, which is all that the compiled code takes."""
+    """Checks a (height, width) image and returns it as float32, which the compiled code takes."""
     return np.ascontiguousarray(checked_images(image, name, dimensions=2), dtype=np.float32)
 
 

@@ -44,8 +44,8 @@ class KernelRidgeClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignor
         return self
 
     def _kernels(self, centred: Array) -> Array:
-        apart = _squares(centred)[:, :, None] + self.squares_[:, None] - 2 * (centred @ self.examples_.mT)
-        return np.asarray(np.exp(-self.sharpness * apart, dtype=float))
+        distance = _squares(centred)[:, :, None] + self.squares_[:, None] - 2 * (centred @ self.examples_.mT)
+        return np.asarray(np.exp(-self.sharpness * distance, dtype=float))
 
     def class_scores(self, samples: Sequence[ArrayLike]) -> Array:
         """(samples, classes), in the order of `classes_`; the highest wins."""

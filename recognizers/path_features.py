@@ -88,10 +88,10 @@ def describe(path: Array, row: Array) -> bool:
     landmarks, layout = (points[:-1:every] + points[every::every]) / 2, row[BOUNDS[2] :]
     for a in range(LANDMARKS):
         for b in range(LANDMARKS):
-            apart = 0.0
+            distance = 0.0
             for axis in range(3):
-                apart += (landmarks[a, axis] - landmarks[b, axis]) ** 2
-            layout[a * LANDMARKS + b] = math.sqrt(apart)
+                distance += (landmarks[a, axis] - landmarks[b, axis]) ** 2
+            layout[a * LANDMARKS + b] = math.sqrt(distance)
     layout -= layout.mean()
     for part in range(3):
         values = row[BOUNDS[part] : BOUNDS[part + 1]]

@@ -90,8 +90,8 @@ def _moves(places: Array) -> Array:
 
 def _phases(rows: Array, count: int) -> Array:
     """Sums over overlapping stretches of time."""
-    apart = np.linspace(0, count, len(rows), dtype=np.float32) - 0.5 - np.arange(count, dtype=np.float32)[:, None]
-    return np.asarray(np.exp(-2 * apart**2) @ rows)
+    distance = np.linspace(0, count, len(rows), dtype=np.float32) - 0.5 - np.arange(count, dtype=np.float32)[:, None]
+    return np.asarray(np.exp(-2 * distance**2) @ rows)
 
 
 def _unit(values: Array, faint: float = 1e-12) -> Array:

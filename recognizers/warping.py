@@ -6,14 +6,14 @@ from .compiled import Array, compiled
 
 
 @compiled
-def warp(a: Array, b: Array, band: int, toll: float, limit: float, row: Array) -> float:
+def warp(a: Array, b: Array, band: int, warp_penalty: float, limit: float, row: Array) -> float:
     """Mean squared distance along the best alignment of two (steps, features) float32 arrays.
 
-    The alignment strays at most `band` steps from the diagonal, and pays `toll` for each step that it stretches.
+    The alignment strays at most `band` steps from the diagonal. It pays `warp_penalty` for each step that it stretches.
     It gives up, and returns infinity, once the distance is sure to pass `limit`.
     `row` is float32 scratch space for steps + 1 values.
     """
-    steps, far, stretch = len(a), np.float32(np.inf), np.float32(toll)
+    steps, far, stretch = len(a), np.float32(np.inf), np.float32(warp_penalty)
     row[:] = far
     row[0] = 0
     for i in range(steps):

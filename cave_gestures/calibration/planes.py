@@ -12,7 +12,7 @@ FLOOR_DEGREES = 30  # from where the room file says that up is
 
 
 def _differences(plane: Array, others: Array) -> tuple[Array, Array]:
-    """In degrees and in metres."""
+    """Returns how the planes differ, in degrees and in metres."""
     return np.degrees(np.arccos(np.clip(others[:, :3] @ plane[:3], -1, 1))), np.abs(others[:, 3] - plane[3])
 
 

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .options import RoomName, say
-from .scenes import Library, Source
+from .options import Library, RoomName, Source, say
 
 
 def doctor(

@@ -7,22 +7,21 @@ from typing import Annotated
 import typer
 
 from ..errors import CaveError, nearest_name
-from .options import RoomName
-from .scenes import (
+from .options import (
     Events,
     ForceEvents,
     Library,
     Log,
     Offscreen,
     Replay,
+    RoomName,
     Screenshot,
     Seconds,
     Source,
     StudioPose,
     View,
-    run,
-    shipped_scene,
 )
+from .scenes import run, shipped_scene
 
 EXAMPLES = ("minimal", "viewer", "gallery", "runes", "demo")
 TAKES_A_FILE = "viewer"

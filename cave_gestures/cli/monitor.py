@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CaveError
-from .options import RoomName, check_output, say
-from .scenes import Library, Offscreen, Screenshot, Seconds, Source
+from .options import Library, Offscreen, RoomName, Screenshot, Seconds, Source, check_output, say
 
 if TYPE_CHECKING:
     from ..diagnosis.dashboard import Dashboard

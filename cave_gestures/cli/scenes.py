@@ -7,24 +7,25 @@ from typing import Annotated
 import typer
 
 from ..errors import CaveError
-from .options import LIBRARY_HELP, SOURCE_HELP, RoomName, check_output
+from .options import (
+    LIBRARY_HELP,
+    Events,
+    ForceEvents,
+    KioskMode,
+    Library,
+    Log,
+    Offscreen,
+    Replay,
+    RoomName,
+    Screenshot,
+    Seconds,
+    Source,
+    StudioPose,
+    View,
+    check_output,
+)
 
 HEADLESS_SECONDS, HEADLESS_PICTURE = 8.0, Path("demo.png")
-
-Source = Annotated[str | None, typer.Option(help=SOURCE_HELP)]
-Library = Annotated[str | None, typer.Option(help=LIBRARY_HELP)]
-View = Annotated[str | None, typer.Option(help="walls, or a preview of the room: unfolded or model.")]
-Offscreen = Annotated[bool, typer.Option("--offscreen", help="Open no window.")]
-Seconds = Annotated[float | None, typer.Option(min=0, help="Stop this long after the first frame from the source.")]
-Screenshot = Annotated[Path | None, typer.Option(help="Save a picture of the last frame.")]
-Events = Annotated[Path | None, typer.Option(help="Write every event to this new .jsonl file.")]
-Log = Annotated[Path | None, typer.Option(help="Store the run's joints and events in this new .cgr file, or folder.")]
-Replay = Annotated[Path | None, typer.Option(help="Run such a log again, frame for frame, with no sensor.")]
-ForceEvents = Annotated[bool, typer.Option("--force", help="Replace the file of --events if it exists.")]
-StudioPose = Annotated[bool, typer.Option("--studio-pose", help="Let the operator open the studio with the L pose.")]
-KioskMode = Annotated[
-    bool, typer.Option("--kiosk", help="Hide the cursor, restart the scene if it crashes, and keep a bounded log.")
-]
 
 
 def demo(

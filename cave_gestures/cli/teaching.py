@@ -17,7 +17,7 @@ def train(
     type: Annotated[str | None, typer.Option(help="For a new gesture: path (the default), sign or posture.")] = None,
 ) -> None:
     """Add takes to a library, train it, and list its gestures."""
-    from ..library.folder import check_type
+    from ..library.layout import check_type
     from ..library.library import GestureLibrary
     from ..library.location import find_library
     from ..recording import Recording, storage

@@ -85,7 +85,7 @@ class Channel:
         return taken
 
     def expect_promptness(self) -> None:
-        """Until now a node may have been loading, or compiling shaders."""
+        """Shortens the wait for other nodes, once they have finished loading and compiling shaders."""
         self._starting = False
         self._wire.silence, self._wire.patience = self._silence, self._leeway * self._patience
 

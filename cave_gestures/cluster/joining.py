@@ -9,7 +9,7 @@ from .launcher import rank_and_size
 
 
 def join(layout: Room) -> Channel | None:
-    """None for a lone process."""
+    """Connects to the cluster's other nodes, or returns None for a lone process."""
     if (launch := rank_and_size()) is None:
         return None
     (rank, size), nodes = launch, layout.nodes

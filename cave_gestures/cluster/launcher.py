@@ -14,7 +14,7 @@ RANK_AND_SIZE = (
 
 
 def rank_and_size() -> tuple[int, int] | None:
-    """None for a lone process."""
+    """Returns this process's MPI rank and the number of ranks, or None for a lone process."""
     for rank, size in RANK_AND_SIZE:
         if rank in os.environ and int(os.environ.get(size, 1)) > 1:
             return int(os.environ[rank]), int(os.environ[size])

@@ -52,7 +52,7 @@ def _draw_person(axes: Any, joints: Array) -> None:
 
 
 def draw(recording: Recording, title: str) -> bytes:
-    """As a PNG file."""
+    """Returns the picture as a PNG file."""
     people, image = _followed(recording)
     with mpl.rc_context({"text.parse_math": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a name may be in any script

@@ -55,7 +55,7 @@ class Watch:
 
     @property
     def dropped(self) -> int | None:
-        """None for a source that has no datagrams."""
+        """The number of malformed datagrams, or None for a source that has no datagrams."""
         return self._source.dropped if isinstance(self._source, NetworkSource) else None
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ from .overlay import Guard, Overlay
 from .picture import PLAIN, Picture, Slot, Stage
 from .preview import SIZE as PREVIEW_SIZE
 from .preview import Preview
-from .stereo import MIDDLE, Channel, channels
+from .stereo import MIDDLE, EyeChannel, channels
 from .tone_mapping import ToneMapping, running_pipeline
 from .windows import Windows
 
@@ -31,7 +31,7 @@ BEFORE_DRAWING = 49  # a task's sort
 
 
 def _windows_to_open(layout: Room, view: str, node: str | None) -> tuple[Window, ...]:
-    """None of them, where a preview takes their place."""
+    """Returns this node's windows, or none where a preview takes their place."""
     if view not in VIEWS:
         raise CaveError(f"there is no view {view!r}; choose from {', '.join(VIEWS)}")
     windows = layout.windows_of(node)
@@ -115,7 +115,7 @@ class Display:
         self._preview = Preview(self._base, self._layout, flat)
         self._undo.callback(self._preview.close)
         buffers = self._preview.buffers
-        self._slots = [Slot(buffer, Viewport(name), Channel(MIDDLE, WHOLE)) for name, buffer in buffers.items()]
+        self._slots = [Slot(buffer, Viewport(name), EyeChannel(MIDDLE, WHOLE)) for name, buffer in buffers.items()]
 
     def _follow_simplepbr(self) -> None:
         """A scene may start it before the display or after."""
@@ -132,7 +132,7 @@ class Display:
         return AsyncTask.DS_cont
 
     def _build_pictures(self) -> None:
-        """Again whenever their buffers no longer fit."""
+        """Builds the pictures, and builds them again whenever their buffers no longer fit."""
         self._stage.samples = self._tone_mapping.pipeline.msaa_samples if self._tone_mapping else None
         self._stage.plain = [node for node in self._stage.plain if not node.is_empty()]
         needs = (

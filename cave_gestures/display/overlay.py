@@ -75,7 +75,7 @@ class Guard:
         self._slack = 0.0  # how far those joints may move before any comes within reach
 
     def strengths(self, people: tuple[Person, ...]) -> list[float]:
-        """From 0 to 1, for each screen."""
+        """Returns how strongly each screen shows its grid, from 0 to 1."""
         if self._reach and people is not self._people:
             self._people = people
             joints = [at for each in people for name, at in each.joints.items() if name not in each.hidden]

@@ -52,7 +52,7 @@ def _sharp_font() -> Any:
 
 
 def label(parent: "NodePath[Any]", font: Any, words: str, box: Area, colour: Any) -> "NodePath[Any]":
-    """As large as fits the box, and centred in it."""
+    """Draws words as large as fit the box, and centred in it."""
     text = TextNode("label")
     text.set_font(font)
     text.set_text(words)
@@ -95,7 +95,7 @@ def draw_pattern(parent: "NodePath[Any]", name: str, layout: Room) -> None:
     line = min(min(each.size) for each in layout.screens.values()) / 160  # the same on both sides of a seam
 
     def box(x: float, y: float, wide: float, high: float) -> Area:
-        """About the middle, in shares of the shorter side."""
+        """Returns a box about the screen's middle, measured in shares of its shorter side."""
         return width / 2 + size * (x - wide / 2), height / 2 + size * (y - high / 2), size * wide, size * high
 
     card(parent, screen.in_metres(WHOLE)).set_color(BACKDROP)

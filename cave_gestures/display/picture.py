@@ -33,7 +33,7 @@ from .layers import card, flat_camera, flat_scene, texture_buffer, triangles
 from .overlay import Overlay
 from .pattern import seen_by
 from .projection import ScreenCamera
-from .stereo import Channel, rightward
+from .stereo import EyeChannel, rightward
 
 OVER_THE_SCENE = 10_000  # a priority
 PLAIN = BitMask32.bit(29)  # of a camera's mask: it sees the nodes that are kept from tone mapping
@@ -54,11 +54,11 @@ class Stage:
 
 @dataclass(frozen=True)
 class Slot:
-    """Where a picture goes."""
+    """The output, viewport and eye in which a picture is drawn."""
 
     output: Any
     viewport: Viewport
-    channel: Channel
+    channel: EyeChannel
     warp: Warp | None = None
 
     @property
@@ -112,7 +112,7 @@ class Picture:
         buffer = texture_buffer(slot.output, slot.pixels, samples=samples, floating=floating)
         self._undo.callback(buffer.engine.remove_window, buffer)
         self._buffers.append(buffer)
-        return replace(slot, output=buffer, channel=Channel(self.side, WHOLE))
+        return replace(slot, output=buffer, channel=EyeChannel(self.side, WHOLE))
 
     def _layer(self, slot: Slot, camera: "NodePath[Camera]") -> Any:
         """Regions of one sort are drawn in the order that they were made."""

@@ -18,7 +18,7 @@ NARROWEST_SHOULDERS = 0.1  # metres; closer than this, they say nothing of a dir
 
 
 @dataclass(frozen=True)
-class Channel:
+class EyeChannel:
     """One eye's share of a window: an area, and perhaps one of its two back buffers or some of its colours."""
 
     side: int
@@ -27,24 +27,28 @@ class Channel:
     colours: int = ColorWriteAttrib.C_all
 
 
-def channels(stereo: Stereo, viewport: Viewport) -> list[Channel]:
+def channels(stereo: Stereo, viewport: Viewport) -> list[EyeChannel]:
     """Side by side and top and bottom halve the whole window, as the displays that take them expect."""
     left, bottom, width, height = area = viewport.area
     match stereo:
         case "mono":
-            return [Channel(SIDES[viewport.eye], area)]
+            return [EyeChannel(SIDES[viewport.eye], area)]
         case "quad-buffer":
-            return [Channel(LEFT, area, buffer=Lens.SC_left), Channel(RIGHT, area, buffer=Lens.SC_right)]
+            return [EyeChannel(LEFT, area, buffer=Lens.SC_left), EyeChannel(RIGHT, area, buffer=Lens.SC_right)]
         case "anaglyph":
-            return [Channel(LEFT, area, colours=RED), Channel(RIGHT, area, colours=CYAN)]
+            return [EyeChannel(LEFT, area, colours=RED), EyeChannel(RIGHT, area, colours=CYAN)]
         case "side-by-side":
-            return [Channel(side, ((left + (side == RIGHT)) / 2, bottom, width / 2, height)) for side in (LEFT, RIGHT)]
+            return [
+                EyeChannel(side, ((left + (side == RIGHT)) / 2, bottom, width / 2, height)) for side in (LEFT, RIGHT)
+            ]
         case "top-bottom":
-            return [Channel(side, (left, (bottom + (side == LEFT)) / 2, width, height / 2)) for side in (LEFT, RIGHT)]
+            return [
+                EyeChannel(side, (left, (bottom + (side == LEFT)) / 2, width, height / 2)) for side in (LEFT, RIGHT)
+            ]
 
 
 def head_orientation(person: Person | None) -> Point | None:
-    """As tracked, or else level and square to the shoulders."""
+    """Returns the head's angles as tracked, or else level and square to the shoulders."""
     if person is None or person.head_hpr:
         return person.head_hpr if person else None
     left, right = person.joints.get("left_shoulder"), person.joints.get("right_shoulder")

@@ -10,7 +10,8 @@ from panda3d.core import ConfigVariableString
 
 from ..errors import CaveError, LibraryError
 from ..events import Controls, GestureEvent, GestureType, NearMiss, button, status
-from ..library.folder import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, LibraryFolder, check_type
+from ..library.folder import LibraryFolder
+from ..library.layout import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, check_type
 from ..library.location import describe_library, find_library
 from ..library.names import gesture_name
 from ..osc_out import OscSender
@@ -71,7 +72,7 @@ class GestureManager(GestureControls):
 
     @property
     def library_in_use(self) -> str:
-        """Its name or folder, for people to read."""
+        """The library's name or folder, for people to read."""
         return describe_library(self._library) if self._library else "none"
 
     @property

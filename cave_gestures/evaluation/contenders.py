@@ -12,7 +12,7 @@ from ..plugins.classifiers import Choice, describe
 from .dataset import EvaluationError
 
 MOST_COMBINATIONS = 1000
-Settings = dict[str, Any]
+Parameters = dict[str, Any]
 Choices = Mapping[str, Sequence[Any]]
 
 
@@ -20,7 +20,7 @@ class Contender(NamedTuple):
     """A recogniser with settings, for gestures of a type. `folder` is where a module:Class was found."""
 
     recogniser: str
-    settings: Settings
+    settings: Parameters
     type: GestureType = "path"
     folder: str | None = None
 
@@ -34,12 +34,12 @@ class Contender(NamedTuple):
         """The recogniser itself, without what describes samples for it."""
         return Choice(self.recogniser, self.settings).unfitted(self.folder)
 
-    def having(self, settings: Settings) -> "Contender":
+    def having(self, settings: Parameters) -> "Contender":
         return self._replace(settings=self.settings | settings)
 
     @property
-    def parameters(self) -> Settings:
-        """With the values that JSON cannot hold as text."""
+    def parameters(self) -> Parameters:
+        """All of its parameters, with text for the values that JSON cannot hold."""
         known = self.unfitted().get_params(deep=False).items()
         return {name: value if isinstance(value, str | int | float | None) else repr(value) for name, value in known}
 
@@ -80,14 +80,14 @@ def parse_choices(text: str) -> dict[str, list[Any]]:
         raise EvaluationError(str(error)) from error
 
 
-def combinations(choices: Choices) -> list[Settings]:
+def combinations(choices: Choices) -> list[Parameters]:
     if (count := math.prod(map(len, choices.values()))) > MOST_COMBINATIONS:
         raise EvaluationError(f"these settings have {count} combinations, and the limit is {MOST_COMBINATIONS}")
     return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
 
 def parse_sweep(text: str) -> list[int]:
-    """As in 1-49, or 1-8,16,32."""
+    """Reads a list of dimensions such as 1-49 or 1-8,16,32."""
     sizes: set[int] = set()
     for part in text.split(","):
         ends = [end.strip() for end in part.split("-")]

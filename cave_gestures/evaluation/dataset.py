@@ -71,5 +71,5 @@ def listing(names: Sequence[str], most: int = 5) -> str:
 
 
 def seen(path: Array) -> Array:
-    """Without the frames in which the hand was lost."""
+    """Returns a (frames, 3) path without the frames in which the hand was lost."""
     return np.asarray(path[np.isfinite(path).all(axis=1)], float)

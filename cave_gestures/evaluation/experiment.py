@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from .contenders import Choices, Contender, Settings, check_names
+from .contenders import Choices, Contender, Parameters, check_names
 from .dataset import Dataset, EvaluationError
 from .protocols import Fold, Protocol, plan, tuning_folds
 from .results import Evaluation, Result, SweepPoint
@@ -32,7 +32,7 @@ class Design:
     jobs: int = 1
 
 
-def _one_of_each_value(options: list[Settings]) -> list[Settings]:
+def _one_of_each_value(options: list[Parameters]) -> list[Parameters]:
     return [dict([pair]) for pair in dict.fromkeys(pair for settings in options for pair in settings.items())]
 
 

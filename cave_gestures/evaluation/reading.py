@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import get_args
 
 from ..events import GestureType
-from ..library.folder import SETTINGS
+from ..library.layout import SETTINGS
 from ..library.library import GestureLibrary
 from ..library.location import find_library
 from .archives import MSR_FILES, read_msr, read_npz
@@ -38,7 +38,7 @@ def _read(path: Path, options: ReadOptions, track: Track[Path]) -> Dataset:
 
 
 def _read_library(library: GestureLibrary, wanted: GestureType | None) -> Dataset:
-    """Unless a type is wanted, the one with most gestures."""
+    """Reads the takes of the wanted type, or else of the type that has most gestures."""
     examples = {type: library.examples(type) for type in ((wanted,) if wanted else get_args(GestureType))}
     type = max(examples, key=lambda type: len({example.name for example in examples[type]}))
     notes = [f"It also has {other}s; see --type." for other, found in examples.items() if found and other != type]

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from .contenders import Settings
+from .contenders import Parameters
 
 
 class Search(Struct):
@@ -10,7 +10,7 @@ class Search(Struct):
 
     accuracy: float
     gap: float
-    chosen: list[Settings]  # one, or one for each fold
+    chosen: list[Parameters]  # one, or one for each fold
     fits: int
     seconds: float
     busy_seconds: float
@@ -34,7 +34,7 @@ class SweepPoint(Struct):
 class Result(Struct):
     name: str
     recogniser: str
-    parameters: Settings
+    parameters: Parameters
     accuracy: float
     deviation: float  # among `scores`
     scores: dict[str, float]  # for each subject, division or fold

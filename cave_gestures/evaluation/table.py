@@ -40,7 +40,7 @@ def sweep_rows(evaluation: Evaluation) -> Rows:
 
 
 def short_names(results: list[Result]) -> list[str]:
-    """Without the words that they all share."""
+    """Returns the names without the words that they all share."""
     words = [result.name.replace(",", "").split() for result in results]
     shared = set(words[0]).intersection(*words)
     return [" ".join(word for word in each if word not in shared) or each[0] for each in words]

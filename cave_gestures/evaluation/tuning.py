@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .contenders import Choices, Contender, Settings, combinations
+from .contenders import Choices, Contender, Parameters, combinations
 from .dataset import EvaluationError
 from .protocols import Fold
 from .trials import Runner, Trial
 
 
 class Found(NamedTuple):
-    settings: Settings
+    settings: Parameters
     accuracy: float
     fits: int
     seconds: float
     busy_seconds: float
 
 
-def candidates(contender: Contender, grid: Choices) -> list[Settings]:
+def candidates(contender: Contender, grid: Choices) -> list[Parameters]:
     """From as much of `grid` as applies, or else from the recogniser's own. What the user has set stays as it is."""
     choices = {name: values for name, values in grid.items() if name in contender.parameters}
     try:
@@ -30,8 +30,8 @@ def candidates(contender: Contender, grid: Choices) -> list[Settings]:
     return combinations(free) if free else []
 
 
-def search(runner: Runner, contender: Contender, options: list[Settings], folds: list[Fold]) -> Found:
-    """Of settings that score alike, the first wins."""
+def search(runner: Runner, contender: Contender, options: list[Parameters], folds: list[Fold]) -> Found:
+    """Finds the settings that score best on the folds. Of those that score alike, the first wins."""
     began = time.perf_counter()
     outcomes = runner.run(Trial(contender.having(settings), fold) for settings in options for fold in folds)
     truth = runner.data.labels[np.concatenate([fold.test for fold in folds])]

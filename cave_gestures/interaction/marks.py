@@ -40,7 +40,7 @@ def _wire(parent: NodePath[Any], name: str, strips: Iterable[Sequence[Point]]) -
 
 
 def beam(parent: NodePath[Any]) -> NodePath[Any]:
-    """Of length 1, along +Y."""
+    """Makes a beam of length 1, along +Y."""
     return _wire(parent, "cave-beam", [[(0, 0, 0), (0, 1, 0)]])
 
 
@@ -51,7 +51,7 @@ def cursor(parent: NodePath[Any]) -> NodePath[Any]:
 
 
 def corners(parent: NodePath[Any]) -> NodePath[Any]:
-    """Those of the box from -1 to 1."""
+    """Draws the corners of the box from -1 to 1."""
     ends = (
         ((x, y, z), end)
         for x, y, z in product((-1, 1), repeat=3)

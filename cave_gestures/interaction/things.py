@@ -12,8 +12,7 @@ from ..geometry import Ray
 from . import marks
 from .casting import Caster, Hit, on_show
 from .checks import check_node
-from .controller import Works
-from .piece import Piece
+from .piece import Piece, Works
 
 THINGS = BitMask32.bit(27)  # outside the masks that Panda3D gives by default, so the scene's colliders pass through
 THINNEST = 0.01  # of a box's longest side, so that a flat picture has one too
@@ -102,4 +101,4 @@ class ThingsPiece(Piece):
             self._corners.hide()
 
     def _move(self, target: Target, seconds: float) -> None:
-        """In each frame in which it is held."""
+        """Moves the thing, in each frame in which it is held."""

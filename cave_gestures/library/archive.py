@@ -12,7 +12,8 @@ from ..atomic import replacing
 from ..errors import LibraryError, RecordingError
 from ..events import GestureType
 from ..recording import storage
-from .folder import VERSION, LibraryFolder, NewTake, Version, check_recognisers, check_version
+from .folder import LibraryFolder
+from .layout import VERSION, NewTake, Version, check_recognisers, check_version
 from .names import gesture_name
 from .takes import Take
 

@@ -15,11 +15,11 @@ from recognizers.spotting.templates import laid_out
 
 from ..events import Controls
 from ..frames import HANDS, Frame
-from ..spotting import Demonstration, Lesson, Model, PersonSpotter, learn
+from ..spotting import Demonstration, GestureModel, Model, PersonSpotter, learn
 from ..spotting.trajectory import Trajectory, hands_of
 from .catalogue import Review, TakeReview
-from .study import Study
 from .takes import Take
+from .training import TrainingCache
 
 MOST_FOLDS = 5  # models that are trained, each without some of the takes
 STILL_SECONDS, STILL_RATE = 0.8, 30  # added to a take, so that a gesture at its very end is still decided
@@ -37,21 +37,27 @@ class Trial(NamedTuple):
     rivals: set[str]
 
 
-def review(study: Study, name: str, ordinary: Sequence[Sequence[Frame]], progress: Callable[[float], None]) -> Review:
+def review(
+    training: TrainingCache, name: str, ordinary: Sequence[Sequence[Frame]], progress: Callable[[float], None]
+) -> Review:
     """`ordinary` is movement that no gesture should resemble, besides the library's own background."""
-    takes, lessons, trials = study.gestures[name], study.lessons(), dict[int, Trial]()
-    peers = {other: lesson for other, lesson in lessons.items() if other != name and lesson.type == lessons[name].type}
+    takes, gesture_models, trials = training.gestures[name], training.gesture_models(), dict[int, Trial]()
+    peers = {
+        other: gesture
+        for other, gesture in gesture_models.items()
+        if other != name and gesture.type == gesture_models[name].type
+    }
     for fold in range(min(len(takes), MOST_FOLDS)):
         left_out = list(takes)[fold::MOST_FOLDS]
         rest = [take.shown for number, take in takes.items() if number not in left_out and take.shown]
-        model = Model.of(peers | (without_some(lessons[name], name, rest) if rest else {}), study.recognisers)
+        model = Model.of(peers | (without_some(gesture_models[name], name, rest) if rest else {}), training.recognisers)
         for number in left_out:
             trials[number] = try_take(takes[number], name, model)
             progress(len(trials) / len(takes))
     trials, rivals = dict(sorted(trials.items())), Counter(rival for trial in trials.values() for rival in trial.rivals)
 
     warnings = [f"too like {rival}" for rival, times in rivals.most_common(2) if 2 * times >= len(takes)]
-    if _like_resting(lessons[name], ordinary):
+    if _like_resting(gesture_models[name], ordinary):
         warnings.append("too like resting or reaching")
     passed = [trial.score or 0 for trial in trials.values() if trial.recognised]
     reviewed = tuple(
@@ -68,10 +74,10 @@ def _held(take: Take) -> list[Frame]:
     return [*take.frames, *still]
 
 
-def without_some(lesson: Lesson, name: str, takes: list[Demonstration]) -> dict[str, Lesson]:
+def without_some(gesture: GestureModel, name: str, takes: list[Demonstration]) -> dict[str, GestureModel]:
     """Learns a gesture from fewer takes. It keeps its counter-examples, as a long background is slow to go through."""
     fresh = learn({name: takes})[name]
-    counter_examples = [each for each in lesson.templates if each.cut == COUNTER]
+    counter_examples = [each for each in gesture.templates if each.cut == COUNTER]
     return {name: fresh._replace(templates=fresh.templates + counter_examples)}
 
 
@@ -105,17 +111,17 @@ def _is_close(rival: Candidate, take: Take, own_score: float) -> bool:
     return covered > SAME_STRETCH * (end - start) and confidence(rival.log_odds + CLOSE_BEHIND) > own_score
 
 
-def _like_resting(lesson: Lesson, ordinary: Sequence[Sequence[Frame]]) -> bool:
-    if lesson.like_background or lesson.type != "path":
-        return lesson.like_background
-    templates = laid_out([[each for each in lesson.templates if each.cut != COUNTER]])
+def _like_resting(gesture: GestureModel, ordinary: Sequence[Sequence[Frame]]) -> bool:
+    if gesture.like_background or gesture.type != "path":
+        return gesture.like_background
+    templates = laid_out([[each for each in gesture.templates if each.cut != COUNTER]])
     found = (
         each
         for frames in ordinary
         for _, some in candidates_in(templates, *Trajectory.of(frames).arrays())
         for each in some
     )
-    slight = max(travel(take.path) for take in lesson.takes) < SLIGHTEST
+    slight = max(travel(take.path) for take in gesture.takes) < SLIGHTEST
     return slight or any(each.share == 1 and each.log_odds > -CLOSE_BEHIND for each in found)
 
 

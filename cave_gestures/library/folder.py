@@ -5,125 +5,36 @@ It knows nothing of recognition, so the render process may read it.
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar
 
-import msgspec
 from msgspec.structs import replace
 
 from ..atomic import DRAFTS, replacing
-from ..errors import LibraryError, PluginError, nearest_name
+from ..errors import LibraryError, nearest_name
 from ..events import GestureType
-from ..plugins import classifiers
 from ..recording.storage import SUFFIX
 from .fingerprints import Fingerprints, fingerprint
+from .layout import (
+    DELETED,
+    DESCRIPTION,
+    LOCK_SECONDS,
+    SETTINGS,
+    VERSION,
+    Description,
+    LibrarySettings,
+    NewTake,
+    Place,
+    Shelf,
+    Version,
+    check_recognisers,
+    check_version,
+    file_name,
+    read_json,
+    write_json,
+)
 from .names import folder_hint, free_name, gesture_name
-
-VERSION = 1
-LONGEST_TAKE, LONGEST_BACKGROUND = 60.0, 3600.0  # seconds
-BACKGROUND_SECONDS, POSTURE_SECONDS = 20.0, 2.0  # that are recorded, unless the user says
-SETTINGS, DESCRIPTION, DELETED = "library.json", "gesture.json", "deleted"
-LOCK_SECONDS = 30
-Stored = TypeVar("Stored")
-
-
-class Version(msgspec.Struct):
-    version: int
-
-
-class Settings(Version, omit_defaults=True, forbid_unknown_fields=True):
-    locked: bool = False
-    recognisers: dict[GestureType, str] = {}
-
-
-class Description(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    name: str
-    type: GestureType
-    deleted: bool = False
-
-
-class Shelf(NamedTuple):
-    """The takes of one gesture, or with no name, of the background."""
-
-    name: str | None
-    type: GestureType
-    folder: Path
-
-    @property
-    def teaches(self) -> GestureType | None:
-        return self.type if self.name else None
-
-    def takes(self, deleted: bool = False) -> dict[int, Path]:
-        """Of two files with one number, the one with the usual name."""
-        files = (self.folder / DELETED if deleted else self.folder).glob(f"*{SUFFIX}")
-        numbered = [(int(file.stem), file) for file in files if file.stem.isdecimal()]
-        return dict(sorted(numbered, key=lambda each: (each[0], each[1].name == _file_name(each[0]), each[1])))
-
-    def next_number(self) -> int:
-        """Numbers are never used twice."""
-        names = chain.from_iterable(map(os.listdir, filter(Path.is_dir, (self.folder, self.folder / DELETED))))
-        return 1 + max((int(stem) for name in names if (stem := name.removesuffix(SUFFIX)).isdecimal()), default=0)
-
-    def take(self, number: int, deleted: bool = False) -> Path:
-        if number not in (takes := self.takes(deleted)):
-            owner, kind = repr(self.name) if self.name else "the background", "deleted take" if deleted else "take"
-            raise LibraryError(f"{owner} has no {kind} {number}; it has {', '.join(map(str, takes)) or 'none'}")
-        return takes[number]
-
-
-class NewTake(NamedTuple):
-    """`recording` is a whole .cgr file, or where one is."""
-
-    name: str | None
-    type: GestureType
-    recording: bytes | Path
-
-
-class Place(NamedTuple):
-    """Where a take is stored, and whether it has only just been."""
-
-    name: str | None
-    number: int
-    is_new: bool = False
-
-
-def _file_name(number: int) -> str:
-    return f"{number:04}{SUFFIX}"
-
-
-def _read(path: Path, kind: type[Stored]) -> Stored:
-    try:
-        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=kind)
-    except (OSError, ValueError, RecursionError) as error:
-        raise LibraryError(f"cannot read {path}: {error}") from error
-
-
-def _write(path: Path, value: msgspec.Struct) -> None:
-    with replacing(path) as file:
-        file.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
-
-
-def check_version(found: int, path: Path) -> None:
-    if found > VERSION:
-        raise LibraryError(f"{path} has format version {found}; upgrade cave-gestures to open it")
-
-
-def check_type(type: str) -> GestureType:
-    for known in classifiers.BUILT_IN:
-        if known == type.lower():
-            return known
-    raise LibraryError(f"a gesture's type is one of {', '.join(classifiers.BUILT_IN)}, not {type!r}")
-
-
-def check_recognisers(chosen: Mapping[GestureType, str]) -> None:
-    for type, name in chosen.items():
-        try:
-            classifiers.parse(name, type)
-        except PluginError as error:
-            raise LibraryError(str(error)) from error
 
 
 class LibraryFolder:
@@ -151,13 +62,13 @@ class LibraryFolder:
                 raise LibraryError(f"{self.path} holds other files and is not a gesture library; name an empty folder")
             with self._lock:
                 if not (self.path / SETTINGS).exists():
-                    _write(self.path / SETTINGS, Settings(VERSION))
+                    write_json(self.path / SETTINGS, LibrarySettings(VERSION))
         except OSError as error:
             raise LibraryError(f"cannot make a library at {self.path}: {error.strerror}") from error
 
-    def settings(self) -> Settings:
-        check_version(_read(self.path / SETTINGS, Version).version, self.path)
-        settings = _read(self.path / SETTINGS, Settings)
+    def settings(self) -> LibrarySettings:
+        check_version(read_json(self.path / SETTINGS, Version).version, self.path)
+        settings = read_json(self.path / SETTINGS, LibrarySettings)
         try:
             check_recognisers(settings.recognisers)
         except LibraryError as error:
@@ -203,7 +114,7 @@ class LibraryFolder:
             for file in sorted(set(shelf.folder.glob("[!.]*.[cC][gG][rR]")) - set(takes.values())):
                 twin = file.stem.isdecimal() and takes.get(int(file.stem))
                 why = f"{twin.name} has its number" if twin else f"a take's name must be a number and {SUFFIX}"
-                yield f"left out {file}: {why}; rename it to {_file_name(shelf.next_number())}"
+                yield f"left out {file}: {why}; rename it to {file_name(shelf.next_number())}"
 
     def shelf(self, name: str | None, deleted: bool = False) -> Shelf:
         if name is None:
@@ -230,7 +141,7 @@ class LibraryFolder:
 
     def configure(self, **changes: object) -> None:
         with self.changing(even_if_locked=changes.keys() == {"locked"}):
-            _write(self.path / SETTINGS, replace(self.settings(), **changes))
+            write_json(self.path / SETTINGS, replace(self.settings(), **changes))
 
     def place_of(self, take: NewTake) -> Place | None:
         """Where the library has those frames already, in whichever gesture."""
@@ -286,7 +197,7 @@ class LibraryFolder:
                         for left_by_a_crash in shelf.folder.glob(DRAFTS):
                             left_by_a_crash.unlink()
                     number = numbers[name] = numbers[name] + 1 if name in numbers else shelf.next_number()
-                    with replacing(file := shelf.folder / _file_name(number)) as output:
+                    with replacing(file := shelf.folder / file_name(number)) as output:
                         output.write(recording if isinstance(recording, bytes) else recording.read_bytes())
                     undo.callback(file.unlink)
                     stored[name is None, mark], place = Place(name, number), Place(name, number, is_new=True)
@@ -306,7 +217,7 @@ class LibraryFolder:
             else ()
         )
         (folder := self.path / "gestures" / free_name(stem, taken)).mkdir(parents=True, exist_ok=True)
-        _write(folder / DESCRIPTION, Description(name, type))
+        write_json(folder / DESCRIPTION, Description(name, type))
         shelves[name] = Shelf(name, type, folder)
         return shelves[name]
 
@@ -324,7 +235,7 @@ class LibraryFolder:
         with self.changing():
             shelf = self.shelf(name)
             self._clear_name(new_name)
-            _write(shelf.folder / DESCRIPTION, Description(new_name, shelf.type))
+            write_json(shelf.folder / DESCRIPTION, Description(new_name, shelf.type))
 
     def delete(self, name: str | None, take: int | None) -> None:
         with self.changing():
@@ -336,8 +247,10 @@ class LibraryFolder:
             else:
                 # An earlier one of its name steps aside, so that `restore` brings back the one just deleted.
                 if earlier := (gone := self.shelves(deleted=True)).get(shelf.name):
-                    _write(earlier.folder / DESCRIPTION, Description(free_name(shelf.name, gone), earlier.type, True))
-                _write(shelf.folder / DESCRIPTION, Description(shelf.name, shelf.type, deleted=True))
+                    write_json(
+                        earlier.folder / DESCRIPTION, Description(free_name(shelf.name, gone), earlier.type, True)
+                    )
+                write_json(shelf.folder / DESCRIPTION, Description(shelf.name, shelf.type, deleted=True))
 
     def restore(self, name: str | None, take: int | None) -> str | None:
         """Returns the name, which is a new one if its own has been taken since."""
@@ -359,12 +272,12 @@ class LibraryFolder:
             for file in back:
                 _move(file, shelf.folder / DELETED)
             self._clear_name(name := free_name(shelf.name, self.gestures()))
-            _write(shelf.folder / DESCRIPTION, Description(name, shelf.type))
+            write_json(shelf.folder / DESCRIPTION, Description(name, shelf.type))
             return name
 
 
 def _described(folder: Path) -> tuple[bool, Shelf]:
-    description = _read(folder / DESCRIPTION, Description)
+    description = read_json(folder / DESCRIPTION, Description)
     return description.deleted, Shelf(gesture_name(description.name), description.type, folder)
 
 

@@ -22,12 +22,13 @@ from ..spotting.classifiers import Classifiers
 from ..spotting.trajectory import HAND_NAMES
 from . import archive, coaching, takes
 from .catalogue import Catalogue, Entry, Playback, Review
-from .folder import LibraryFolder, NewTake, Place, Shelf, check_type
+from .folder import LibraryFolder
+from .layout import NewTake, Place, Shelf, check_type
 from .location import find_library, is_built_in, own_copy
 from .lookalikes import look_alikes, shown_by
 from .names import free_name, gesture_name, mirror_name
-from .study import Study
 from .takes import Take
+from .training import TrainingCache
 
 log = logging.getLogger("cave_gestures")
 
@@ -50,7 +51,7 @@ class GestureLibrary:
     def __init__(self, folder: str | PathLike[str]) -> None:
         self._folder = LibraryFolder(Path(folder), create=True)
         self.warnings: list[str] = []
-        self._study, self._changed = Study(), set[str]()
+        self._training, self._changed = TrainingCache(), set[str]()
         self._trained: object = {}, self._folder.settings().recognisers
 
     @classmethod
@@ -60,7 +61,7 @@ class GestureLibrary:
 
     @classmethod
     def starter(cls) -> "GestureLibrary":
-        """As it was shipped."""
+        """Opens the starter library as it was shipped, and not the user's copy."""
         return cls(built_in("libraries")["starter"])
 
     @property
@@ -97,7 +98,7 @@ class GestureLibrary:
         return [Recording.load(file) for file in self.files(name)]
 
     def files(self, name: str, take: int | None = None) -> list[Path]:
-        """Without those that are left out of training."""
+        """Returns the files of a gesture's usable takes, or that of one take."""
         shelf = self._folder.shelf(name)
         if take is not None:
             return [shelf.take(take)]
@@ -153,9 +154,11 @@ class GestureLibrary:
             if choice.name != classifiers.SPOTTER:
                 folder = classifiers.find_folder(choice.name)
                 choice.estimator(type, folder)
-                study = self._read()
+                training = self._read()
                 shown = [
-                    list(self._shown(each).values()) for each in study.gestures if study.shelves[each].type == type
+                    list(self._shown(each).values())
+                    for each in training.gestures
+                    if training.shelves[each].type == type
                 ]
                 Classifiers(shown, {type: str(choice)}, folder)  # what cannot learn these takes is not chosen
                 if ":" in choice.name:
@@ -192,7 +195,7 @@ class GestureLibrary:
         images = {number: list(map(takes.mirrored, each.frames)) for number, each in chosen.items()}
         target = mirror_name(gesture_name(name)) if new_name is None else gesture_name(new_name)
         if new_name is None and not (target in self.names and self.type_of(target) == shelf.type):
-            shown = shown_by(self._study, [Take.of(frames, shelf.type) for frames in images.values()])
+            shown = shown_by(self._training, [Take.of(frames, shelf.type) for frames in images.values()])
             target = shown or free_name(target, self.names)
         new = [
             NewTake(target, shelf.type, takes.encoded(storage.read_header(files[n]), frames))
@@ -217,15 +220,15 @@ class GestureLibrary:
 
     def train(self, progress: Progress = lambda _: None) -> Model:
         """A damaged take is named in the log and left out."""
-        study = self._study.read(self._folder, lambda share: progress(share / 2))
-        if not study.gestures:
+        training = self._training.read(self._folder, lambda share: progress(share / 2))
+        if not training.gestures:
             raise LibraryError(f"{self.path} holds no gestures yet; add a take first")
-        self._trained = study.version
-        model = Model.of(study.lessons(lambda share: progress((1 + share) / 2)), study.recognisers)
+        self._trained = training.version
+        model = Model.of(training.gesture_models(lambda share: progress((1 + share) / 2)), training.recognisers)
         changed, self._changed = sorted(self._changed), set()
         self.warnings = [
             f"{name!r} and {rival!r} cannot be told apart, so neither will work well; delete one, or make them differ"
-            for name, rival in (look_alikes(study, changed) if changed else ())
+            for name, rival in (look_alikes(training, changed) if changed else ())
         ]
         for warning in self.warnings:
             log.warning("%s", warning)
@@ -234,10 +237,10 @@ class GestureLibrary:
     def review(self, name: str, progress: Progress = lambda _: None) -> Review:
         """How well a gesture is taught, and what to do next."""
         self._takes_of(name)
-        return coaching.review(self._study, gesture_name(name), _ordinary_movement(), progress)
+        return coaching.review(self._training, gesture_name(name), _ordinary_movement(), progress)
 
     def catalogue(self) -> Catalogue:
-        study, settings = self._read(), self._folder.settings()
+        training, settings = self._read(), self._folder.settings()
 
         def entry(shelf: Shelf, usable: dict[int, Take] | None) -> Entry:
             numbers = tuple(shelf.takes())
@@ -250,11 +253,11 @@ class GestureLibrary:
             path=str(self.path),
             built_in=is_built_in(self.path),
             locked=settings.locked,
-            recognisers={type: names[0] for type, names in classifiers.BUILT_IN.items()} | study.recognisers,
-            gestures={name: entry(shelf, study.gestures.get(name, {})) for name, shelf in study.shelves.items()},
-            background=entry(self._folder.background, study.background),
+            recognisers={type: names[0] for type, names in classifiers.BUILT_IN.items()} | training.recognisers,
+            gestures={name: entry(shelf, training.gestures.get(name, {})) for name, shelf in training.shelves.items()},
+            background=entry(self._folder.background, training.background),
             deleted={name: entry(shelf, None) for name, shelf in self._folder.shelves(deleted=True).items()},
-            problems=tuple(study.problems),
+            problems=tuple(training.problems),
         )
 
     def playback(self, name: str, take: int | None = None) -> Playback:
@@ -267,19 +270,19 @@ class GestureLibrary:
 
     def examples(self, type: GestureType = "path") -> list[Example]:
         """Each take of that type, trimmed, as a recogniser takes it."""
-        study = self._read()
+        training = self._read()
         return [
             Example(name, number, shown.sample)
-            for name in study.gestures
-            if study.shelves[name].type == type
+            for name in training.gestures
+            if training.shelves[name].type == type
             for number, shown in self._shown(name).items()
         ]
 
     def _shown(self, name: str) -> dict[int, Demonstration]:
-        return {number: take.shown for number, take in self._study.gestures[name].items() if take.shown}
+        return {number: take.shown for number, take in self._training.gestures[name].items() if take.shown}
 
-    def _read(self) -> Study:
-        return self._study.read(self._folder)
+    def _read(self) -> TrainingCache:
+        return self._training.read(self._folder)
 
     def _takes_of(self, name: str) -> dict[int, Take]:
         self._folder.shelf(name)

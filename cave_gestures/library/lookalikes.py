@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from ..geometry import Array
-from ..spotting import Demonstration, Lesson, Model
+from ..spotting import Demonstration, GestureModel, Model
 from .coaching import try_take, without_some
-from .study import Study
 from .takes import Take, sketch
+from .training import TrainingCache
 
 SAME_PATH = 0.7  # the distance between two outlines of size 1, beyond which gestures are not worth trying together
 PLAINLY = 0.75  # a score; in a small library, a circle may pass for a triangle with less
@@ -28,48 +28,60 @@ def _outline(shown: Demonstration) -> Array:
 class _Neighbours:
     """Only gestures of one type that go about the same way are tried together, so that the cost stays linear."""
 
-    def __init__(self, lessons: Mapping[str, Lesson]) -> None:
+    def __init__(self, gesture_models: Mapping[str, GestureModel]) -> None:
         groups = defaultdict[tuple[str, int], list[tuple[str, Array]]](list)
-        for name, lesson in lessons.items():
-            for outline in map(_outline, lesson.takes[-COMPARED_TAKES:]):
-                groups[lesson.type, outline.size].append((name, outline))
-        self._lessons = lessons
+        for name, gesture in gesture_models.items():
+            for outline in map(_outline, gesture.takes[-COMPARED_TAKES:]):
+                groups[gesture.type, outline.size].append((name, outline))
+        self._gesture_models = gesture_models
         self._groups = {
             key: ([name for name, _ in each], np.array([at for _, at in each])) for key, each in groups.items()
         }
 
-    def of(self, shown: Demonstration) -> dict[str, Lesson]:
+    def of(self, shown: Demonstration) -> dict[str, GestureModel]:
         outline = _outline(shown)
         names, outlines = self._groups.get((shown.type, outline.size), ([], np.empty((0, outline.size))))
         distances = (
             np.sqrt(np.maximum(2 - 2 * np.abs(outlines @ outline), 0)) * outline.any()
         )  # a wave may start either way
         nearest = list(dict.fromkeys(names[n] for n in np.argsort(distances) if distances[n] < SAME_PATH))
-        return {name: self._lessons[name] for name in nearest[: MOST_RIVALS + 1 if shown.type == "path" else None]}
+        return {
+            name: self._gesture_models[name] for name in nearest[: MOST_RIVALS + 1 if shown.type == "path" else None]
+        }
 
 
-def look_alikes(study: Study, names: Iterable[str]) -> Iterator[tuple[str, str]]:
+def _is_plainly(take: Take, name: str, model: Model) -> bool:
+    trial = try_take(take, name, model)
+    return trial.recognised and (trial.score or 0) >= PLAINLY
+
+
+def look_alikes(training: TrainingCache, names: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each pair of one of those gestures and another that rivals it on takes which were left out of training."""
-    lessons, found = study.lessons(), set[tuple[str, str]]()
-    neighbours = _Neighbours(lessons)
-    for name in (name for name in names if name in lessons):
-        peers = {other: lesson for other, lesson in neighbours.of(lessons[name].takes[-1]).items() if other != name}
-        rivals, takes = set(peers), study.gestures[name]
+    gesture_models, found = training.gesture_models(), set[tuple[str, str]]()
+    neighbours = _Neighbours(gesture_models)
+    for name in (name for name in names if name in gesture_models):
+        peers = {
+            other: gesture for other, gesture in neighbours.of(gesture_models[name].takes[-1]).items() if other != name
+        }
+        rivals, takes = set(peers), training.gestures[name]
         for number in list(takes)[-TRIED_TAKES:]:
             if rivals:
                 rest = [take.shown for other, take in takes.items() if other != number and take.shown]
-                model = Model.of(peers | (without_some(lessons[name], name, rest) if rest else {}), study.recognisers)
+                model = Model.of(
+                    peers | (without_some(gesture_models[name], name, rest) if rest else {}), training.recognisers
+                )
                 rivals &= try_take(takes[number], name, model).rivals
+                if not rest:  # with nothing of its own to lose to, a rival has to take it plainly
+                    rivals = {rival for rival in rivals if _is_plainly(takes[number], rival, model)}
         for rival in sorted(rival for rival in rivals if (rival, name) not in found):
             found.add((name, rival))
             yield name, rival
 
 
-def shown_by(study: Study, takes: Sequence[Take]) -> str | None:
+def shown_by(training: TrainingCache, takes: Sequence[Take]) -> str | None:
     """The gesture that the library plainly takes those for already."""
-    model = Model.of(study.lessons(), study.recognisers)
+    model = Model.of(training.gesture_models(), training.recognisers)
     for name in sorted(try_take(takes[0], "", model).rivals):
-        trials = [try_take(take, name, model) for take in takes[:TRIED_TAKES]]
-        if all(trial.recognised and (trial.score or 0) >= PLAINLY for trial in trials):
+        if all(_is_plainly(take, name, model) for take in takes[:TRIED_TAKES]):
             return name
     return None

@@ -21,7 +21,7 @@ from ..spotting import Demonstration, demonstrated
 from ..spotting.reports import evenly
 from ..spotting.trajectory import joints_in
 from .catalogue import Joints
-from .folder import LONGEST_BACKGROUND, LONGEST_TAKE
+from .layout import LONGEST_BACKGROUND, LONGEST_TAKE
 
 
 class Take(NamedTuple):
@@ -129,5 +129,5 @@ def sketch(shown: Demonstration) -> tuple[tuple[Point, ...], ...]:
 def portrait(shown: Demonstration, time: float | None = None) -> Crop | None:
     """The hand's shape at a time, or else half way."""
     wanted = sum(shown.seconds) / 2 if time is None else time
-    nearest = min(shown.glimpses[0], key=lambda glimpse: abs(glimpse.time - wanted), default=None)
+    nearest = min(shown.observations[0], key=lambda observation: abs(observation.time - wanted), default=None)
     return nearest and Crop.of(nearest.image)

@@ -114,7 +114,7 @@ def _facing(name: str, at: Corners, eye: Point, middle: Array) -> Finding | None
 
 
 def _gaps(screens: Mapping[str, Corners]) -> Iterator[Finding]:
-    """Between edges that run side by side and close together."""
+    """Finds the gaps between edges that run side by side and close together."""
     names = list(screens)
     starts = np.array([at.outline for at in screens.values()]).reshape(-1, 4, 3)
     ends = np.stack([starts, np.roll(starts, -1, axis=1)], axis=2)

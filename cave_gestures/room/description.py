@@ -84,7 +84,7 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         }
 
     def windows_of(self, node: str | None) -> tuple[Window, ...]:
-        """None stands for all of them. A node may have none."""
+        """Returns a node's windows, which may be none, or all windows if `node` is None."""
         if node is None:
             return self.windows
         if node not in self.nodes:

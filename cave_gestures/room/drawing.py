@@ -113,7 +113,7 @@ def _draw_coverage(axes: Any, survey: Survey, coverage: Coverage) -> None:
 
 
 def draw(survey: Survey, coverage: Coverage | None = None) -> bytes:
-    """As a PNG file."""
+    """Returns the picture as a PNG file."""
     screens = list(survey.corners.items())[:MOST_SCREENS_SHOWN]
     shown = survey.findings[:MOST_FINDINGS_SHOWN]
     lines = [(line, COLOURS[each.level]) for each in shown for line in textwrap.wrap(str(each), 150, max_lines=2)]

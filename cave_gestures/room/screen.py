@@ -24,7 +24,7 @@ def check_metres(**points: Point) -> None:
 
 
 def overlap(one: Area, other: Area) -> tuple[float, float]:
-    """Its width and height. A negative one is a gap."""
+    """Returns the width and height of the overlap. A negative one is a gap."""
     width, height = (min(one[n] + one[n + 2], other[n] + other[n + 2]) - max(one[n], other[n]) for n in (0, 1))
     return width, height
 
@@ -87,7 +87,7 @@ class Screen(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return tile[0] * width, tile[1] * height, tile[2] * width, tile[3] * height
 
     def at(self, across: float, up: float) -> Point:
-        """Both run from 0 to 1."""
+        """Returns the point of the screen at two shares of its sides, each from 0 to 1."""
         return as_point(self.lower_left + across * self.across + up * self.upward)
 
     def part(self, tile: Area) -> "Screen":
@@ -95,7 +95,7 @@ class Screen(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Screen(self.at(left, bottom), self.at(left + width, bottom), self.at(left, bottom + height))
 
     def meet(self, origin: Point, direction: Point) -> tuple[float, float] | None:
-        """Where a ray strikes its face, as `at` takes it."""
+        """Returns where a ray strikes the screen's face, as `at` takes it."""
         if self.inward @ direction > -1e-6:
             return None
         edges = np.column_stack([self.across, self.upward, np.negative(direction)])

@@ -108,7 +108,7 @@ def read_limited(file: Path, most: int = LARGEST_FILE) -> bytes:
 
 
 def load_warp(layout: Room, viewport: Viewport) -> Warp | None:
-    """Its mesh, its keystone, or the one after the other."""
+    """Loads a viewport's warp: its mesh, its keystone, or the one after the other."""
     try:
         if viewport.warp:
             warp = Warp.from_obj(read_limited(layout.beside(viewport.warp)))

@@ -57,7 +57,7 @@ def _is_convex(corners: tuple[Spot, ...]) -> bool:
 
 
 class Window(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """In a cluster, a window that names no `node` is on the first."""
+    """A window and its viewports. In a cluster, one that names no `node` is on the first."""
 
     size: tuple[Pixels, Pixels]
     viewports: Annotated[tuple[Viewport, ...], msgspec.Meta(min_length=1, max_length=64)]

@@ -48,7 +48,7 @@ def load(kind: str) -> Any:
 
 
 def choose(kind: str, found: Sequence[str], wanted: str | None) -> str:
-    """Among serial numbers."""
+    """Chooses the wanted serial number among those found, or else the first."""
     device = DRIVERS[kind].device
     if not found:
         raise SensorUnavailable(f"no {device} is found; check its power, its USB 3 port and the udev rule")

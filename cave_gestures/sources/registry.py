@@ -165,4 +165,5 @@ def _make(kind: Kind, settings: object, room: Room | None) -> Any:
     try:
         return maker(*arguments, **keywords)
     except ValueError as error:
-        raise SourceError(f"source {f'{kind.name}:{settings}'.removesuffix(':')!r}: {error}") from error
+        typed = f"{kind.name}:{settings}" if settings else kind.name
+        raise SourceError(f"source {typed!r}: {error}") from error

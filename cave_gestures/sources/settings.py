@@ -13,14 +13,14 @@ SPACE_KEYS = ("axes", "units", "origin")
 WIRING_KEYS = (*JOINTS, "button")
 
 
-class Channel(NamedTuple):
+class Target(NamedTuple):
     """One of a device's sensors or buttons."""
 
     device: str
     number: int
 
 
-class Settings(NamedTuple):
+class TrackerSettings(NamedTuple):
     """`wiring` says where joints and the button come from, as it was typed."""
 
     address: Address
@@ -28,7 +28,7 @@ class Settings(NamedTuple):
     wiring: dict[str, str]
 
 
-def parse_settings(text: str, port: int, units: str, wiring_keys: Collection[str] = WIRING_KEYS) -> Settings:
+def parse_settings(text: str, port: int, units: str, wiring_keys: Collection[str] = WIRING_KEYS) -> TrackerSettings:
     """`port` and `units` are the protocol's usual ones. Raises ValueError."""
     parts = text.split(":")
     values: dict[str, str] = {}
@@ -40,10 +40,10 @@ def parse_settings(text: str, port: int, units: str, wiring_keys: Collection[str
         values[key] = value
     address = Address.parse(":".join(part for part in parts if "=" not in part), port)
     space = Space(values.pop("axes", "x,y,z"), values.pop("units", units), values.pop("origin", "0,0,0"))
-    return Settings(address, space, values)
+    return TrackerSettings(address, space, values)
 
 
-def parse_channel(key: str, text: str) -> Channel:
+def parse_channel(key: str, text: str) -> Target:
     if not (form := re.fullmatch(r"([\w. -]{1,99})(?:/(\d{1,4}))?", text, re.ASCII)):
         raise ValueError(f"{key} must be DEVICE or DEVICE/NUMBER, not {text!r}")
-    return Channel(form[1], int(form[2] or 0))
+    return Target(form[1], int(form[2] or 0))

@@ -13,7 +13,7 @@ from ..frames import Frame
 from . import drivers
 from .address import Address
 from .network import ONLY_PERSON, Latest, NetworkSource
-from .settings import Channel, parse_channel, parse_settings
+from .settings import Target, parse_channel, parse_settings
 
 PORT = 3883
 USUAL_JOINTS = {"head": "Tracker0"}
@@ -23,7 +23,7 @@ Report = tuple[float, ...]  # a time, a position and a quaternion
 
 
 class _Connection:
-    def __init__(self, address: Address, joints: Mapping[str, Channel], button: Channel | None) -> None:
+    def __init__(self, address: Address, joints: Mapping[str, Target], button: Target | None) -> None:
         driver = drivers.load("vrpn")
 
         # The client would wait minutes for a host that is down, and has no way to say why it failed.

@@ -14,7 +14,7 @@ from ..errors import LibraryError
 from ..events import GestureType
 from ..frames import Frame
 from ..geometry import Array
-from .glimpses import CHANGED, Glimpse, apart, between, filmed, glimpses_in
+from .observations import CHANGED, HandObservation, between, filmed, observations_in, shape_distance
 from .sequences import LEAST_CONTRAST, PLACE_WEIGHT, Keyframes, keyframes
 from .trajectory import Trajectory, as_sample, hands_of
 
@@ -26,11 +26,11 @@ SHORTEST_HOLD, LONGEST_GAP, MARGIN = 0.3, 0.25, 0.1  # seconds
 NO_PATH = np.empty((0, 0, 3))
 TOO_FAR = "no hand's shape can be made out in this take; stand nearer to the sensor, with the hand clear of the body"
 
-Hands = tuple[list[Glimpse], list[Glimpse]]
+Hands = tuple[list[HandObservation], list[HandObservation]]
 
 
 class Demonstration(NamedTuple):
-    """A posture, and a sign that is made on the spot, have no `movement`. A path has no glimpses in `hands`.
+    """A posture, and a sign that is made on the spot, have no `movement`. A path has no observations in `hands`.
 
     `path` is (frames, hands, 3) in the body's frame, during the gesture's `seconds`.
     """
@@ -43,8 +43,8 @@ class Demonstration(NamedTuple):
     path: Array = NO_PATH
 
     @property
-    def glimpses(self) -> list[list[Glimpse]]:
-        """During the gesture, for each hand that makes it."""
+    def observations(self) -> list[list[HandObservation]]:
+        """The observations during the gesture, for each hand that makes it."""
         return [between(hand, *self.seconds) for hand in hands_of(self.channel, self.hands)]
 
     @property
@@ -53,15 +53,15 @@ class Demonstration(NamedTuple):
 
     @property
     def sample(self) -> Array:
-        """As a recogniser takes it."""
+        """The gesture as the array that a recogniser takes."""
         if self.type == "path":
             return as_sample(self.path)
-        held = self.glimpses[0]
-        return held[len(held) // 2].image if self.type == "posture" else filmed(self.glimpses)
+        held = self.observations[0]
+        return held[len(held) // 2].image if self.type == "posture" else filmed(self.observations)
 
 
-def glimpsed(frames: Sequence[Frame]) -> Hands:
-    seen = list(glimpses_in(frames))
+def observed_hands(frames: Sequence[Frame]) -> Hands:
+    seen = list(observations_in(frames))
     return [right for right, _ in seen if right], [left for _, left in seen if left]
 
 
@@ -69,7 +69,7 @@ def demonstrated(frames: Sequence[Frame], type: GestureType) -> Demonstration:
     """Each frame holds the performer or nobody, at a time of its own."""
     if type == "path":
         return _path(frames)
-    if not any(hands := glimpsed(frames)):
+    if not any(hands := observed_hands(frames)):
         raise LibraryError(TOO_FAR)
     if type == "posture":
         return _posture(hands)
@@ -95,21 +95,23 @@ def _path(frames: Sequence[Frame]) -> Demonstration:
     return Demonstration("path", movement.channel, (start, end), movement, ([], []), path)
 
 
-def _longest_run(hand: Sequence[Glimpse], wander: float, change: float) -> Sequence[Glimpse]:
+def _longest_run(hand: Sequence[HandObservation], wander: float, change: float) -> Sequence[HandObservation]:
     """In which it keeps within `wander` of one place, and `change` of one shape."""
     if not hand:
         return hand
     times, shapes, places = (np.array(column) for column in list(zip(*hand, strict=True))[:3])
     unbroken, best = np.diff(times, prepend=times[0]) < LONGEST_GAP, hand[:1]
     for anchor in range(0, len(hand), max(len(hand) // 40, 1)):
-        near = (np.linalg.norm(places - places[anchor], axis=1) < wander) & (apart(shapes[anchor], shapes) < change)
+        near = (np.linalg.norm(places - places[anchor], axis=1) < wander) & (
+            shape_distance(shapes[anchor], shapes) < change
+        )
         runs = np.cumsum(~near | ~unbroken)
         first, last = np.flatnonzero(near & (runs == runs[anchor]))[[0, -1]] if near[anchor] else (anchor, anchor)
         best = max(best, hand[first : last + 1], key=_duration)
     return best
 
 
-def _duration(run: Sequence[Glimpse]) -> float:
+def _duration(run: Sequence[HandObservation]) -> float:
     return run[-1].time - run[0].time if run else 0.0
 
 
@@ -122,24 +124,24 @@ def _posture(hands: Hands) -> Demonstration:
     return Demonstration("posture", channel, (held[channel][0].time, held[channel][-1].time), None, hands)
 
 
-def _risen(hand: Sequence[Glimpse]) -> Sequence[Glimpse]:
-    """Without the rise of an arm that starts low."""
+def _risen(hand: Sequence[HandObservation]) -> Sequence[HandObservation]:
+    """Leaves out the rise of an arm that starts low."""
     if not hand or hand[0].place[2] > LOW:
         return hand
     return hand[sum(1 for _ in takewhile(_rises, zip(hand, hand[2:], strict=False))) :]
 
 
-def _rises(step: tuple[Glimpse, Glimpse]) -> bool:
+def _rises(step: tuple[HandObservation, HandObservation]) -> bool:
     before, after = step
     return after.place[2] - before.place[2] > RISING * abs(after.time - before.time)
 
 
-def _changing(hand: Sequence[Glimpse]) -> tuple[float, float]:
+def _changing(hand: Sequence[HandObservation]) -> tuple[float, float]:
     """From just before its shape or place first changes to just after the last."""
 
-    def unchanged(run: Sequence[Glimpse]) -> Glimpse:
+    def unchanged(run: Sequence[HandObservation]) -> HandObservation:
         shapes, places = np.array([each.shape for each in run]), np.array([each.place for each in run])
-        change = apart(shapes[0], shapes) + PLACE_WEIGHT * ((places - places[0]) ** 2).sum(axis=1)
+        change = shape_distance(shapes[0], shapes) + PLACE_WEIGHT * ((places - places[0]) ** 2).sum(axis=1)
         return run[int((change > min(CHANGE_BEGINS * change.max(), CHANGED)).argmax())]
 
     return max(unchanged(hand).time - MARGIN, hand[0].time), min(unchanged(hand[::-1]).time + MARGIN, hand[-1].time)

@@ -11,8 +11,8 @@ from recognizers.spotting.scoring import confidence
 from ..events import GRAB, GestureEvent
 from ..frames import HANDS
 from ..geometry import Array, Point
-from .glimpses import Glimpse
 from .model import Model
+from .observations import HandObservation
 from .postures import UNSEEN, PostureHold
 from .trajectory import HAND_NAMES
 
@@ -30,11 +30,11 @@ class Grab:
         self._kind, self._since = 0, -math.inf  # -1 open, 1 fist, 0 neither
         self._open_at = self._seen_at = -math.inf
 
-    def see(self, time: float, glimpse: Glimpse | None) -> None:
-        if glimpse is None:
+    def see(self, time: float, observation: HandObservation | None) -> None:
+        if observation is None:
             self.held = self.held and time - self._seen_at <= UNSEEN
             return
-        self.odds = grip(glimpse.image)
+        self.odds = grip(observation.image)
         opened, fist = (CLEAR / 3, CLEAR / 6) if self.held else (CLEAR, CLEAR / 2)  # the open hand before it counts too
         kind = (self.odds > fist) - (self.odds < -opened)
         if kind != self._kind or time - self._seen_at > UNSEEN:
@@ -72,18 +72,23 @@ class Holding:
         return (pair for hold in self._postures for pair in hold.odds.items())
 
     def see(
-        self, time: float, joints: Mapping[str, Point], seen: Sequence[Glimpse | None], allowed: Array, may_grab: bool
+        self,
+        time: float,
+        joints: Mapping[str, Point],
+        seen: Sequence[HandObservation | None],
+        allowed: Array,
+        may_grab: bool,
     ) -> list[GestureEvent]:
         held: dict[tuple[str, int], float] = {}
         taught_grab = any(self._model.names[gesture] == GRAB for gesture in self._model.postures)
-        for hand, (glimpse, posture, grab) in enumerate(zip(seen, self._postures, self._grabs, strict=True)):
+        for hand, (observation, posture, grab) in enumerate(zip(seen, self._postures, self._grabs, strict=True)):
             if HANDS[hand] in joints:
                 self._places[hand] = joints[HANDS[hand]]
-            grab.see(time, glimpse)
+            grab.see(time, observation)
             if grab.held and may_grab and not taught_grab:
                 held[GRAB, hand] = grab.odds
             if self._model.postures:
-                posture.see(time, glimpse, allowed)
+                posture.see(time, observation, allowed)
             if posture.held is not None:
                 held[self._model.names[posture.held], hand] = posture.odds.get(posture.held, 0.0)
         return self._become(held, time)

@@ -12,14 +12,14 @@ from ..events import GestureType
 from ..frames import Frame
 from ..geometry import Array
 from .classifiers import Classifiers
-from .demonstration import Demonstration, glimpsed
+from .demonstration import Demonstration, observed_hands
 from .postures import Posture, learn_posture
 from .shapes import Sign, learn_signs
 from .signs import against_background
 from .trajectory import Trajectory
 
 
-class Lesson(NamedTuple):
+class GestureModel(NamedTuple):
     """What is learnt of one gesture. It is kept while the others change.
 
     `set_aside` counts the stretches of the background that were taken for real performances of it, and
@@ -54,16 +54,18 @@ class Model:
     set_aside: dict[str, int]
 
     @classmethod
-    def of(cls, lessons: Mapping[str, Lesson], recognisers: Mapping[GestureType, str] | None = None) -> "Model":
-        each = list(lessons.values())
+    def of(
+        cls, gesture_models: Mapping[str, GestureModel], recognisers: Mapping[GestureType, str] | None = None
+    ) -> "Model":
+        each = list(gesture_models.values())
         return cls(
-            names=tuple(lessons),
-            types=tuple(lesson.type for lesson in each),
-            templates=laid_out([lesson.templates for lesson in each]),
-            signs=tuple(lesson.signs for lesson in each),
-            postures={number: lesson.posture for number, lesson in enumerate(each) if lesson.posture},
-            classifiers=Classifiers([lesson.takes for lesson in each], recognisers or {}),
-            set_aside={name: lesson.set_aside for name, lesson in lessons.items() if lesson.set_aside},
+            names=tuple(gesture_models),
+            types=tuple(gesture.type for gesture in each),
+            templates=laid_out([gesture.templates for gesture in each]),
+            signs=tuple(gesture.signs for gesture in each),
+            postures={number: gesture.posture for number, gesture in enumerate(each) if gesture.posture},
+            classifiers=Classifiers([gesture.takes for gesture in each], recognisers or {}),
+            set_aside={name: gesture.set_aside for name, gesture in gesture_models.items() if gesture.set_aside},
         )
 
     @property
@@ -78,16 +80,16 @@ def learn(
     gestures: Mapping[str, Sequence[Demonstration]],
     background: Sequence[Sequence[Frame]] = (),
     step: Callable[[], None] = lambda: None,
-) -> dict[str, Lesson]:
+) -> dict[str, GestureModel]:
     """`step` is called after each gesture and each recording of the background."""
-    lessons, any_posture = {}, any(takes[0].type == "posture" for takes in gestures.values())
-    ordinary_shapes = [each for frames in background if any_posture for hand in glimpsed(frames) for each in hand]
+    gesture_models, any_posture = {}, any(takes[0].type == "posture" for takes in gestures.values())
+    ordinary_shapes = [each for frames in background if any_posture for hand in observed_hands(frames) for each in hand]
     for name, takes in gestures.items():
         templates = learning.learn([take.movement for take in takes if take.movement])
         signs, performed = against_background(learn_signs(takes), background) if takes[0].type == "sign" else ([], 0)
         posture = learn_posture(takes, ordinary_shapes) if takes[0].type == "posture" else None
         background_had = (posture.set_aside, posture.like_background) if posture else (performed, False)
-        lessons[name] = Lesson(takes, templates, signs, posture, *background_had)
+        gesture_models[name] = GestureModel(takes, templates, signs, posture, *background_had)
         step()
 
     def recordings() -> Iterator[tuple[Array, Array]]:
@@ -95,9 +97,9 @@ def learn(
             yield Trajectory.of(frames).arrays()
             step()
 
-    learnt = learn_background([lesson.templates for lesson in lessons.values()], recordings())
-    for (name, lesson), (counter_examples, performed, fired) in zip(lessons.items(), learnt, strict=True):
-        lessons[name] = lesson._replace(templates=lesson.templates + counter_examples)
-        if lesson.type == "path":  # for a sign, a stretch with the same path may have had any shape
-            lessons[name] = lessons[name]._replace(set_aside=performed, like_background=fired)
-    return lessons
+    learnt = learn_background([gesture.templates for gesture in gesture_models.values()], recordings())
+    for (name, gesture), (counter_examples, performed, fired) in zip(gesture_models.items(), learnt, strict=True):
+        gesture_models[name] = gesture._replace(templates=gesture.templates + counter_examples)
+        if gesture.type == "path":  # for a sign, a stretch with the same path may have had any shape
+            gesture_models[name] = gesture_models[name]._replace(set_aside=performed, like_background=fired)
+    return gesture_models

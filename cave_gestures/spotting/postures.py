@@ -12,7 +12,7 @@ import numpy as np
 from recognizers.hand_net import embed_hand
 
 from ..geometry import Array
-from .glimpses import SMOOTHING_SECONDS, Glimpse, apart
+from .observations import SMOOTHING_SECONDS, HandObservation, shape_distance
 
 HISTOGRAM_SHARE = 0.65  # of a descriptor's squared length; the rest is the net's embedding
 # Squared distances between descriptors: within which a hand makes the posture, the same if it has only one take, and
@@ -30,9 +30,9 @@ SETTLING, STILL, LETS_GO_BELOW, LETTING_GO = 0.25, 0.06, -5.0, 0.15
 UNSEEN = 0.6  # seconds for which a hold outlasts a hand that cannot be made out
 
 
-class Take(Protocol):
+class PostureTake(Protocol):
     @property
-    def glimpses(self) -> Sequence[Sequence[Glimpse]]:
+    def observations(self) -> Sequence[Sequence[HandObservation]]:
         """The observations of each hand that makes the gesture, while it does so."""
 
 
@@ -43,7 +43,7 @@ class Posture(NamedTuple):
     set_aside: int = 0  # the holds in the background that were taken for real performances
 
     def distance(self, descriptor: Array) -> float:
-        return float(apart(descriptor, self.descriptors).min())
+        return float(shape_distance(descriptor, self.descriptors).min())
 
     def odds(self, descriptor: Array) -> float:
         return SHARPNESS * math.log(self.radius / max(self.distance(descriptor), 1e-3))
@@ -58,26 +58,28 @@ def _unit(vector: Array) -> Array:
     return np.asarray(vector / (np.linalg.norm(vector) + 1e-9))
 
 
-def _described(glimpses: Sequence[Glimpse]) -> Array:
+def _described(observations: Sequence[HandObservation]) -> Array:
     """The descriptor of a hand that keeps one shape."""
-    some = glimpses[:: math.ceil(len(glimpses) / FRAMES_A_TAKE)]
+    some = observations[:: math.ceil(len(observations) / FRAMES_A_TAKE)]
     histograms, embedding = sum(each.shape for each in some), sum(embed_hand(each.image) for each in some)
     return describe_posture(_unit(np.asarray(histograms)), _unit(np.asarray(embedding)))
 
 
-def learn_posture(takes: Sequence[Take], background: Sequence[Glimpse]) -> Posture:
-    """`background` holds one hand's glimpses after another's, each in order of time."""
-    examples = np.array([_described(take.glimpses[0]) for take in takes])
-    nearest = (apart(examples.T, examples) + np.diag(np.full(len(examples), np.inf))).min(axis=1)
-    radius = RADIUS if apart(examples[0], examples).max() > 1e-3 else ONE_TAKE_RADIUS  # a take may be added twice
+def learn_posture(takes: Sequence[PostureTake], background: Sequence[HandObservation]) -> Posture:
+    """`background` holds one hand's observations after another's, each in order of time."""
+    examples = np.array([_described(take.observations[0]) for take in takes])
+    nearest = (shape_distance(examples.T, examples) + np.diag(np.full(len(examples), np.inf))).min(axis=1)
+    radius = (
+        RADIUS if shape_distance(examples[0], examples).max() > 1e-3 else ONE_TAKE_RADIUS
+    )  # takes may be all but identical
     alike = examples[nearest < ALIKE]
     posture = Posture(np.vstack([examples, _unit(alike.sum(axis=0))]) if len(alike) else examples, radius)
     return _against(posture, background) if background else posture
 
 
-def _against(posture: Posture, background: Sequence[Glimpse]) -> Posture:
+def _against(posture: Posture, background: Sequence[HandObservation]) -> Posture:
     """Make a posture stricter if the background holds look-alikes, but never so strict as to refuse a performance."""
-    sampled = [next(group) for _, group in groupby(background, lambda glimpse: glimpse.time // BACKGROUND_STEP)]
+    sampled = [next(group) for _, group in groupby(background, lambda observation: observation.time // BACKGROUND_STEP)]
     holds = list(_holds(posture, sampled))
     distances, floor = sorted(statistics.median(hold) for hold in holds), PERFORMED * posture.radius
     resting = sum(map(len, holds)) > RESTING * len(sampled)
@@ -88,19 +90,19 @@ def _against(posture: Posture, background: Sequence[Glimpse]) -> Posture:
     return Posture(posture.descriptors, radius, True, performed)
 
 
-def _holds(posture: Posture, glimpses: Sequence[Glimpse]) -> Iterator[list[float]]:
+def _holds(posture: Posture, observations: Sequence[HandObservation]) -> Iterator[list[float]]:
     """The distances during each stretch in which one hand stays still and within the posture's radius."""
-    runs: list[list[tuple[Glimpse, float]]] = [[]]
-    for glimpse in glimpses:
+    runs: list[list[tuple[HandObservation, float]]] = [[]]
+    for observation in observations:
         # The histograms alone rule out most hands, which spares running the net on a day's log.
-        part = math.sqrt(HISTOGRAM_SHARE) * glimpse.shape
+        part = math.sqrt(HISTOGRAM_SHARE) * observation.shape
         if ((posture.descriptors[:, : len(part)] - part) ** 2).sum(axis=1).min() >= posture.radius:
             continue
-        if (distance := posture.distance(_described([glimpse]))) < posture.radius:
-            last = runs[-1][-1][0] if runs[-1] else glimpse
-            if not 0 <= glimpse.time - last.time <= UNSEEN:
+        if (distance := posture.distance(_described([observation]))) < posture.radius:
+            last = runs[-1][-1][0] if runs[-1] else observation
+            if not 0 <= observation.time - last.time <= UNSEEN:
                 runs.append([])
-            runs[-1].append((glimpse, distance))
+            runs[-1].append((observation, distance))
     steps = math.ceil(SETTLING / BACKGROUND_STEP)
     for run in runs:
         if any(math.dist(a.place, b.place) < STILL for (a, _), (b, _) in zip(run, run[steps:], strict=False)):
@@ -114,30 +116,30 @@ class PostureHold:
         self.held: int | None = None
         self.odds: dict[int, float] = {}  # of a hand that is being held still
         self._postures, self._confirm = postures, confirm
-        self._recent = deque[tuple[Glimpse, int | None]]()
+        self._recent = deque[tuple[HandObservation, int | None]]()
         self._seen_at = self._fitted_at = self._embedded_at = -math.inf
         self._embedding: Array = np.zeros(1, np.float32)
 
-    def see(self, time: float, glimpse: Glimpse | None, allowed: Array) -> None:
+    def see(self, time: float, observation: HandObservation | None, allowed: Array) -> None:
         self.odds = {}
-        if glimpse is None:
+        if observation is None:
             if time - self._seen_at > UNSEEN:
                 self.held = None
             return
         if (waited := time - self._embedded_at) >= EMBEDDING_STEP:
-            embedding, self._embedded_at = embed_hand(glimpse.image), time
+            embedding, self._embedded_at = embed_hand(observation.image), time
             self._embedding = _unit(embedding + math.exp(-waited / SMOOTHING_SECONDS) * (self._embedding - embedding))
-        descriptor = describe_posture(glimpse.shape, self._embedding)
+        descriptor = describe_posture(observation.shape, self._embedding)
         chances = {gesture: posture.odds(descriptor) for gesture, posture in self._postures.items() if allowed[gesture]}
         best = max((gesture for gesture in chances if chances[gesture] > 0), key=chances.__getitem__, default=None)
         if time - self._seen_at > SETTLING:
             self._recent.clear()
-        self._recent.append((glimpse, best))
+        self._recent.append((observation, best))
         while len(self._recent) > 1 and time - self._recent[1][0].time >= SETTLING:
             self._recent.popleft()
         self._seen_at = time
         still = time - self._recent[0][0].time >= SETTLING
-        still = still and all(math.dist(each.place, glimpse.place) < STILL for each, _ in self._recent)
+        still = still and all(math.dist(each.place, observation.place) < STILL for each, _ in self._recent)
         self.odds = chances if still else {}
         settled = still and best is not None and all(fit is not None for _, fit in self._recent)
 
@@ -148,6 +150,6 @@ class PostureHold:
             if outdone or time - self._fitted_at > LETTING_GO:
                 self.held = None
         elif settled:
-            self.held, self._fitted_at = self._confirm(glimpse.image, chances), time
+            self.held, self._fitted_at = self._confirm(observation.image, chances), time
             if self.held is None:
                 self._recent.clear()

@@ -1,7 +1,8 @@
-"""Follows gestures that are under way, until each is sent or comes to nothing."""
+"""What a scene hears before a gesture is decided: its progress, and the scores of the last moments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from recognizers.spotting.scoring import confidence
 from recognizers.spotting.selection import Candidate
 
 BEGINS_ABOVE, GOES_ON_ABOVE = 1.0, -2.0  # log-odds
@@ -43,3 +44,25 @@ class Progress:
         possible = {(each.gesture, each.channel) for each in waiting}
         stale = [k for k, each in self._under_way.items() if time - each.end > STALE_SECONDS and k not in possible]
         return [self._under_way.pop(key) for key in stale]
+
+
+HOLD_SECONDS, FAINTEST = 1.5, 0.02
+
+
+class Scoreboard:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.scores: dict[str, float] = {}  # replaced, never changed, so that it may be handed out
+        self._names = names
+        self._since: dict[str, float] = {}
+
+    def expire(self, time: float) -> None:
+        if self.scores and time - min(self._since.values()) > HOLD_SECONDS:
+            self._since = {name: since for name, since in self._since.items() if time - since <= HOLD_SECONDS}
+            self.scores = {name: self.scores[name] for name in self._since}
+
+    def note(self, time: float, readings: Iterable[tuple[int, float]]) -> None:
+        """Notes readings, each of which is a gesture's number and its log-odds."""
+        for gesture, odds in readings:
+            name, score = self._names[gesture], confidence(odds)
+            if score > self.scores.get(name, FAINTEST):
+                self.scores, self._since[name] = self.scores | {name: score}, time

@@ -25,8 +25,8 @@ def evenly(hands: Array, points: Array) -> tuple[Point, ...]:
 def event(kind: Kind, name: str, candidate: Candidate, trajectory: Trajectory, person: int) -> GestureEvent:
     (start, end), hands = candidate.span, trajectory.in_room(candidate.channel, *candidate.span)
     path = evenly(hands, hands.sum(axis=1) / hands.shape[1])
-    apart = math.dist(path[0], path[-1]) or 1.0
-    x, y, z = ((last - first) / apart for first, last in zip(path[0], path[-1], strict=True))
+    distance = math.dist(path[0], path[-1]) or 1.0
+    x, y, z = ((last - first) / distance for first, last in zip(path[0], path[-1], strict=True))
     return GestureEvent(
         kind=kind,
         name=name,

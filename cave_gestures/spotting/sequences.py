@@ -9,10 +9,10 @@ import numpy as np
 from recognizers.compiled import compiled
 
 from ..geometry import Array
-from .glimpses import Glimpse, apart
+from .observations import HandObservation, shape_distance
 
 STEPS, BAND = 10, 3
-LONGEST_GAP, LEAST_SEEN = 0.15, 6  # seconds from a step to a glimpse, and the steps that must have one
+LONGEST_GAP, LEAST_SEEN = 0.15, 6  # seconds from a step to an observation, and the steps that must have one
 PLACE_WEIGHT = 12.0  # a shape distance for each square metre
 LEAST_CONTRAST = 0.025
 WRONG_END = 0.5  # warping hides a performance that lacks its first or last shape, so the ends are checked apart
@@ -24,7 +24,7 @@ class Keyframes(NamedTuple):
     seconds: float
 
     def distance(self, other: "Keyframes", place_weight: float) -> float:
-        return aligned(apart(other.shapes.T, self.shapes), self.places, other.places, place_weight)[0]
+        return aligned(shape_distance(other.shapes.T, self.shapes), self.places, other.places, place_weight)[0]
 
     @property
     def contrast(self) -> float:
@@ -32,13 +32,15 @@ class Keyframes(NamedTuple):
         return float(self.shapes.var(axis=0).sum() + PLACE_WEIGHT * self.places.var(axis=0).sum())
 
 
-def keyframes(glimpses: Sequence[Glimpse], start: float, end: float) -> Keyframes | None:
+def keyframes(observations: Sequence[HandObservation], start: float, end: float) -> Keyframes | None:
     """None if the hand could not be made out for enough of the time."""
     chosen = np.empty(STEPS, np.int64)
-    if not glimpses or not choose(np.array([glimpse.time for glimpse in glimpses]), start, end, chosen):
+    if not observations or not choose(np.array([observation.time for observation in observations]), start, end, chosen):
         return None
-    places = np.array([glimpses[n].place for n in chosen.tolist()])
-    return Keyframes(np.array([glimpses[n].shape for n in chosen.tolist()]), places - places.mean(axis=0), end - start)
+    places = np.array([observations[n].place for n in chosen.tolist()])
+    return Keyframes(
+        np.array([observations[n].shape for n in chosen.tolist()]), places - places.mean(axis=0), end - start
+    )
 
 
 @compiled

@@ -43,7 +43,7 @@ def _radius(nearest_siblings: Sequence[float], alone: float, allowance: float, l
 
 def learn_signs(takes: Sequence[Demonstration]) -> list[Sign]:
     found = [(take, [hand for hand in take.keyframes if hand]) for take in takes]
-    signs = [Sign(hands, take.movement is None, 0.0) for take, hands in found if len(hands) == len(take.glimpses)]
+    signs = [Sign(hands, take.movement is None, 0.0) for take, hands in found if len(hands) == len(take.observations)]
     # A path that goes nowhere much may be found by its shapes too.
     signs += [sign._replace(on_the_spot=True) for sign in signs if not sign.on_the_spot and sign.extent < COMPACT]
     nearest = [min((a.distance(b) for b in signs if b is not a), default=math.inf) for a in signs]

@@ -12,7 +12,7 @@ from recognizers.spotting.selection import Candidate
 
 from ..frames import Frame
 from ..geometry import Array
-from .glimpses import Glimpse, apart, glimpses_in
+from .observations import HandObservation, observations_in, shape_distance
 from .sequences import PLACE_WEIGHT, STEPS, aligned, choose
 from .shapes import SHARPNESS, Sign, odds
 
@@ -30,23 +30,25 @@ WRONG_SHAPE = "wrong hand shape"
 
 
 class _Hand:
-    """Recent glimpses, with each one's distance from every keyframe."""
+    """Recent observations, with each one's distance from every keyframe."""
 
     def __init__(self, keyframes: Array) -> None:
-        self.glimpses = deque[Glimpse](maxlen=MEMORY)
+        self.observations = deque[HandObservation](maxlen=MEMORY)
         self._keyframes, self._count = keyframes, 0
         self._table = np.empty((2 * MEMORY, 4 + len(keyframes)))  # time, place, distances
 
-    def add(self, glimpse: Glimpse) -> None:
+    def add(self, observation: HandObservation) -> None:
         if self._count == len(self._table):
             self._table[:MEMORY], self._count = self._table[MEMORY:], MEMORY
-        self._table[self._count] = np.r_[glimpse.time, glimpse.place, apart(glimpse.shape, self._keyframes)]
+        self._table[self._count] = np.r_[
+            observation.time, observation.place, shape_distance(observation.shape, self._keyframes)
+        ]
         self._count += 1
-        self.glimpses.append(glimpse)
+        self.observations.append(observation)
 
     def clear(self) -> None:
         self._count = 0
-        self.glimpses.clear()
+        self.observations.clear()
 
     def nearest(
         self, rows: Array, places: Array, changes: Array, starts: Array, end: float, share: float
@@ -74,18 +76,18 @@ class SignMatcher:
         self._hands = _Hand(keyframes), _Hand(keyframes)
 
     @property
-    def glimpses(self) -> list[Sequence[Glimpse]]:
-        return [hand.glimpses for hand in self._hands]
+    def observations(self) -> list[Sequence[HandObservation]]:
+        return [hand.observations for hand in self._hands]
 
     def restart(self) -> None:
         for hand in self._hands:
             hand.clear()
 
-    def search(self, time: float, seen: Sequence[Glimpse | None], paths: list[Candidate]) -> list[Candidate]:
+    def search(self, time: float, seen: Sequence[HandObservation | None], paths: list[Candidate]) -> list[Candidate]:
         """Returns the candidates with the signs among them judged by shape too, and any signs on the spot."""
-        for hand, glimpse in zip(self._hands, seen, strict=True):
-            if glimpse:
-                hand.add(glimpse)
+        for hand, observation in zip(self._hands, seen, strict=True):
+            if observation:
+                hand.add(observation)
         best: dict[tuple[int, int], Candidate] = {}
         for found in self._without_a_path(time, seen) if len(self._spot_rows) and any(seen) else ():
             key = found.gesture, found.channel
@@ -112,7 +114,7 @@ class SignMatcher:
             fault, best = "hand shape unclear", UNSEEN_ODDS
         return match._replace(log_odds=min(match.log_odds, best), solo_odds=min(match.solo_odds, best), fault=fault)
 
-    def _without_a_path(self, time: float, seen: Sequence[Glimpse | None]) -> Iterator[Candidate]:
+    def _without_a_path(self, time: float, seen: Sequence[HandObservation | None]) -> Iterator[Candidate]:
         distances, starts = np.full((2, 2, len(self._seconds)), np.inf)
         tried = time - np.outer(self._seconds[self._spot_rows], TEMPOS)
         for number, hand in enumerate(self._hands):
@@ -145,7 +147,7 @@ def against_background(signs: list[Sign], background: Sequence[Sequence[Frame]])
     peaks: list[Candidate] = []
     for frames in background if any(sign.on_the_spot for sign in signs) else ():
         matcher, own = SignMatcher([signs], np.ones(1, bool)), list[Candidate]()
-        for frame, seen in zip(frames, glimpses_in(frames), strict=True):
+        for frame, seen in zip(frames, observations_in(frames), strict=True):
             for found in matcher.search(frame.time, seen, []):
                 same = own.pop() if own and own[-1].coincides(found) else found
                 own.append(max(same, found, key=lambda each: each.log_odds))

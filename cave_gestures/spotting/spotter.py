@@ -13,15 +13,14 @@ from ..events import GRAB, Controls, GestureEvent, Kind, NearMiss
 from ..frames import Person
 from ..geometry import Array
 from . import reports
-from .glimpses import Glimpse, Glimpsing, between, filmed
 from .holding import Holding
 from .model import Model
-from .progress import Progress
-from .scoreboard import Scoreboard
+from .observations import HandObservation, HandObserver, between, filmed
+from .progress import Progress, Scoreboard
 from .signs import SignMatcher
 from .trajectory import Trajectory, as_sample, hands_of
 
-NO_HANDS: list[Glimpse | None] = [None, None]
+NO_HANDS: list[HandObservation | None] = [None, None]
 
 
 class PersonSpotter:
@@ -33,7 +32,7 @@ class PersonSpotter:
         self.model, self._person = model, person
         self._trajectory, self._spotter, self._selector = Trajectory(), Spotter(model.templates), Selector()
         self._progress, self._scoreboard = Progress(), Scoreboard(model.names)
-        self._glimpsing, self._holding = Glimpsing(), Holding(model, person)
+        self._observer, self._holding = HandObserver(), Holding(model, person)
         self._active = np.ones(len(model.names), bool)
         self._signs = SignMatcher(model.signs, self._active) if any(model.signs) else None
         self._controls = Controls()
@@ -55,7 +54,7 @@ class PersonSpotter:
         frame = self._trajectory.extend(time, joints)
         if controls.muted:
             return events
-        seen = self._glimpsing.see(time, person, self._trajectory.body) if person and person.crops else NO_HANDS
+        seen = self._observer.see(time, person, self._trajectory.body) if person and person.crops else NO_HANDS
         if seen is not NO_HANDS or self._holding:
             counting = self._active & (selecting or not controls.push_to_gesture)
             events += self._holding.see(time, joints, seen, counting, controls.allows(GRAB))
@@ -88,11 +87,11 @@ class PersonSpotter:
             self._signs.restart()
         return self._about("cancel", self._progress.expire(math.inf, []))
 
-    def _with_shapes(self, candidates: list[Candidate], seen: list[Glimpse | None]) -> list[Candidate]:
+    def _with_shapes(self, candidates: list[Candidate], seen: list[HandObservation | None]) -> list[Candidate]:
         self.candidates = self._signs.search(self._time, seen, candidates) if self._signs else candidates
         return self.candidates
 
-    def _spot(self, frame: Array, seen: list[Glimpse | None]) -> list[GestureEvent]:
+    def _spot(self, frame: Array, seen: list[HandObservation | None]) -> list[GestureEvent]:
         found, selector = self._with_shapes(self._spotter.push(self._time, frame), seen), self._selector
         if not (found or selector.waiting or self._progress):
             return []
@@ -103,13 +102,13 @@ class PersonSpotter:
         events = [event for choice in choices for event in self._send(choice)]
         return events + self._follow_progress([] if choices else found, selector.waiting)
 
-    def _mark(self, frame: Array, seen: list[Glimpse | None]) -> list[GestureEvent]:
+    def _mark(self, frame: Array, seen: list[HandObservation | None]) -> list[GestureEvent]:
         found = self._with_shapes(as_meant(self._spotter.push(self._time, frame)), seen)
         self._marking = self._marking or Marking(self._spotter, self._time)
         self._marking.add(found)
         return self._follow_progress(found, self._marking.passing)
 
-    def _judge_marked(self, marking: Marking, frame: Array, seen: list[Glimpse | None]) -> list[GestureEvent]:
+    def _judge_marked(self, marking: Marking, frame: Array, seen: list[HandObservation | None]) -> list[GestureEvent]:
         marking.add(self._with_shapes(as_meant(self._spotter.push(self._time, frame) + self._spotter.finish()), seen))
         events = []
         if (best := marking.best()) is not None:
@@ -145,7 +144,7 @@ class PersonSpotter:
 
         def sample() -> Array:
             if type == "sign" and self._signs:
-                return filmed([between(hand, *span) or hand for hand in hands_of(channel, self._signs.glimpses)])
+                return filmed([between(hand, *span) or hand for hand in hands_of(channel, self._signs.observations)])
             return as_sample(self._trajectory.in_body_frame(channel, *span))
 
         return self.model.classifiers.name(type, channel == BOTH, sample, candidate.gesture)

@@ -67,7 +67,7 @@ class Trajectory:
         return frame
 
     def arrays(self) -> tuple[Array, Array]:
-        """All of its times and frames."""
+        """Returns all of the trajectory's times and frames."""
         return np.array([each.time for each in self._moments]), np.array([each.frame for each in self._moments])
 
     def lost(self, channel: int) -> bool:

@@ -36,7 +36,7 @@ class OpeningPose:
         self._posing, self._lapsed = False, True
 
     def held(self, time: float, operator: Person | None) -> float:
-        """From 0 to 1."""
+        """How far the pose has been held, from 0 to 1."""
         if operator is not self._person:
             self._person, self._posing = operator, operator is not None and is_posing(operator)
         if self._posing:

@@ -28,7 +28,7 @@ def _steps(points: Array) -> Array:
 
 @lru_cache(256)
 def rounded(width: float, height: float, radius: float = 0.035) -> Array:
-    """With its upper left corner at 0."""
+    """Makes a rounded rectangle with its upper left corner at 0."""
     radius = min(radius, width / 2, height / 2)
     x, y = width / 2 - radius, height / 2 - radius
     corners = (complex(x, y), complex(-x, y), complex(-x, -y), complex(x, -y))
@@ -52,7 +52,7 @@ def ring(radius: float, width: float, share: float = 1.0) -> Array:
 
 
 def ribbon(points: ArrayLike, width: float) -> Array:
-    """With round ends and bends."""
+    """Makes a thick line with round ends and bends."""
     points = np.asarray(points, complex)
     steps = _steps(points)
     aside = (0.5j * width * np.exp(1j * np.angle(steps[:, 1] - steps[:, 0])))[:, None]

@@ -34,7 +34,7 @@ def draw_sketch(canvas: Canvas, box: Box, paths: Sequence[Sequence[Point]]) -> N
 
 
 def hand_outline(crop: Crop, size: float, left: bool = False) -> Array:
-    """As its owner sees it, from behind."""
+    """Makes a hand's silhouette as its owner sees it, from behind."""
     return shapes.silhouette(crop.image[:, :: 1 if left else -1] > 0, size)
 
 
@@ -50,7 +50,7 @@ class Figure:
     def show(
         self, joints: Joints, trails: Iterable[Sequence[Point]] = (), crops: Mapping[str, Crop] | None = None
     ) -> None:
-        """Each of `crops` is drawn large, in an upper corner."""
+        """Draws the person and the trails of their hands. Each of `crops` is drawn large, in an upper corner."""
         at = dict(zip(joints, self._placed(list(joints.values())).tolist(), strict=True))
         arms = [
             [at[name] for part in ("shoulder", "elbow", "hand") if (name := f"{side}_{part}") in at] for side in SIDES

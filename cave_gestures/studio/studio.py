@@ -17,8 +17,7 @@ from ..room import Room
 from .opening import OpeningPose
 
 if TYPE_CHECKING:
-    from .frame import Frame
-    from .visit import Visit
+    from .session import PageFrame, StudioSession
 
 INVITES_AFTER = 0.25  # of the pose's hold
 
@@ -39,7 +38,7 @@ class Studio:
         self._snapshot = Snapshot(0.0, layout.eye)
         self._needs: dict[str, str] = {}
         self._pose = OpeningPose()
-        self._visit: Visit | None = None
+        self._session: StudioSession | None = None
         self._inviting = False
         self._used_at: float | None = None
 
@@ -56,7 +55,7 @@ class Studio:
 
     @property
     def is_open(self) -> bool:
-        return self._visit is not None
+        return self._session is not None
 
     @property
     def missing(self) -> tuple[str, ...]:
@@ -66,31 +65,31 @@ class Studio:
     @property
     def page(self) -> str | None:
         """The title on show."""
-        return self._visit.desk.pages[-1].title if self._visit else None
+        return self._session.context.pages[-1].title if self._session else None
 
     @property
     def buttons(self) -> dict[str, Point]:
         """The middle of each button on show, in room coordinates."""
-        buttons = self._frame.canvas.buttons if self._visit else []
+        buttons = self._frame.canvas.buttons if self._session else []
         return {button.label: self._frame.panel.in_room(*button.box.middle) for button in buttons}
 
     def open(self) -> None:
-        from .desk import Desk  # these are loaded on first use, so that a scene's first frame need not wait
-        from .visit import Visit
+        from .context import StudioContext  # these are loaded on first use, so that a scene's first frame need not wait
+        from .session import StudioSession
 
-        if self._visit is None:
+        if self._session is None:
             self._hang()
             self._inviting, self._used_at = False, None
             self._manager.give_to_studio(True)
             self._keyboard.divert(True)
-            desk = Desk(self._layout, self._manager.send, self._needs, self._scene_uses)
-            self._visit = Visit(desk, self._frame, self.close)
+            context = StudioContext(self._layout, self._manager.send, self._needs, self._scene_uses)
+            self._session = StudioSession(context, self._frame, self.close)
 
     def close(self) -> None:
-        if (visit := self._visit) is None:
+        if (session := self._session) is None:
             return
-        visit.desk.back(len(visit.desk.pages))
-        self._visit, self._keyboard.typing = None, False
+        session.context.back(len(session.context.pages))
+        self._session, self._keyboard.typing = None, False
         self._frame.hide()
         self._keyboard.divert(False)
         self._manager.give_to_studio(False)
@@ -103,30 +102,30 @@ class Studio:
         """
         for name in [gestures] if isinstance(gestures, str) else gestures:
             self._needs[gesture_name(name)] = str(gestures[name]) if isinstance(gestures, Mapping) else ""
-        if self._visit:
-            self._visit.desk.stale = True
+        if self._session:
+            self._session.context.stale = True
         if ask and self.missing:
             self.open()
 
     def update(self, snapshot: Snapshot) -> None:
         before, self._snapshot = self._snapshot, snapshot
         held = self._pose.held(snapshot.time, snapshot.operator) if self.pose_opens else 0.0
-        if STUDIO_KEY in snapshot.console.keys and (self._visit or self.key_opens):
-            self.close() if self._visit else self.open()
-        elif self._visit is None:
+        if STUDIO_KEY in snapshot.console.keys and (self._session or self.key_opens):
+            self.close() if self._session else self.open()
+        elif self._session is None:
             self._invite(held)
-        if self._visit is not None:
-            self._visit.step(snapshot)
-        if self._visit is not None:
-            self._keyboard.typing = self._visit.desk.pages[-1].takes_typing
+        if self._session is not None:
+            self._session.step(snapshot)
+        if self._session is not None:
+            self._keyboard.typing = self._session.context.pages[-1].takes_typing
             if self._is_abandoned(before, snapshot):
                 self.close()
 
     @cached_property
-    def _frame(self) -> "Frame":
-        from .frame import Frame
+    def _frame(self) -> "PageFrame":
+        from .session import PageFrame
 
-        return Frame(self._room)
+        return PageFrame(self._room)
 
     def _hang(self) -> None:
         self._frame.panel.face(self._layout, self._snapshot.operator, self._snapshot.eye)

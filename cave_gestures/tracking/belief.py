@@ -31,25 +31,25 @@ class Belief:
 
     def __init__(self) -> None:
         self.is_person = self.is_proved = False
-        self._odds, self._seconds, self._moved = 0.0, -math.inf, 0.0
+        self._log_odds, self._seconds, self._moved = 0.0, -math.inf, 0.0
 
     @property
     def is_doubtful(self) -> bool:
-        return not self.is_proved and self._odds < SURE
+        return not self.is_proved and self._log_odds < SURE
 
-    def weigh(self, odds: float, moving_area: float, seconds: float) -> None:
+    def weigh(self, log_odds: float, moving_area: float, seconds: float) -> None:
         """Takes one frame's evidence, which comes that long after the last."""
         if self._seconds < 0:
-            self._odds, self._seconds = odds, 0.0
+            self._log_odds, self._seconds = log_odds, 0.0
         elif seconds > 0:
             self._seconds += seconds
-            self._odds += max(share_after(seconds, MEMORY_SECONDS), seconds / (self._seconds + seconds)) * (
-                odds - self._odds
+            self._log_odds += max(share_after(seconds, MEMORY_SECONDS), seconds / (self._seconds + seconds)) * (
+                log_odds - self._log_odds
             )
-        if moving_area > MOVING_AREA and min(odds, self._odds) > LIKELY:
+        if moving_area > MOVING_AREA and min(log_odds, self._log_odds) > LIKELY:
             self._moved += seconds
         self.is_proved |= self._moved >= MOVING_SECONDS
         if self.is_proved or self.is_person:
-            self.is_person = self._odds > (POSSIBLE if self.is_proved else (POSSIBLE + LIKELY) / 2)
+            self.is_person = self._log_odds > (POSSIBLE if self.is_proved else (POSSIBLE + LIKELY) / 2)
         else:
-            self.is_person = self._odds > (LIKELY if self._seconds >= WAIT_SECONDS else SURE)
+            self.is_person = self._log_odds > (LIKELY if self._seconds >= WAIT_SECONDS else SURE)

@@ -181,15 +181,15 @@ def _measure(points: Array, labels: Array, claims: Array, count: int, axes: Arra
 @compiled
 def _belongs(piece: Array, trunk: Array) -> bool:
     """An arm held toward the sensor is cut off from its body, and an arm held across cuts the body in two."""
-    apart = np.hypot(piece[MEAN] - trunk[MEAN], piece[MEAN + 1] - trunk[MEAN + 1])
+    distance = np.hypot(piece[MEAN] - trunk[MEAN], piece[MEAN + 1] - trunk[MEAN + 1])
     if piece[AREA] >= LIMB_AREA:
-        return bool(apart < 0.3)
+        return bool(distance < 0.3)
     gap = max(
         piece[TOP] - trunk[BOTTOM], trunk[TOP] - piece[BOTTOM], piece[LEFT] - trunk[RIGHT], trunk[LEFT] - piece[RIGHT]
     )
     behind = piece[MEAN + 1] - trunk[MEAN + 1]
     far_arm = piece[COUNT] > 10 and piece[MEAN + 2] > trunk[MEAN + 2]  # of somebody who stands side-on
-    return bool(apart < REACH and gap <= 4 and behind < (0.8 if far_arm else 0.45 if piece[COUNT] > 3 else 0.1))
+    return bool(distance < REACH and gap <= 4 and behind < (0.8 if far_arm else 0.45 if piece[COUNT] > 3 else 0.1))
 
 
 @compiled
@@ -217,9 +217,9 @@ def _assemble(pieces: Array, claimants: int) -> Array:
         if owners[n] >= 0 or piece[AREA] > LARGEST_AREA or height > TALLEST or width > WIDEST:
             continue
         for blob in range(count):
-            apart = np.hypot(piece[MEAN] - trunks[blob, MEAN], piece[MEAN + 1] - trunks[blob, MEAN + 1])
-            if trunks[blob, AREA] > 0 and apart < nearest and _belongs(piece, trunks[blob]):
-                owners[n], nearest = blob, apart
+            distance = np.hypot(piece[MEAN] - trunks[blob, MEAN], piece[MEAN + 1] - trunks[blob, MEAN + 1])
+            if trunks[blob, AREA] > 0 and distance < nearest and _belongs(piece, trunks[blob]):
+                owners[n], nearest = blob, distance
         if owners[n] < 0 and piece[AREA] >= TRUNK_AREA and height >= SHORTEST and count < MOST_BLOBS:
             owners[n], count = count, count + 1
         if owners[n] >= 0:
@@ -250,6 +250,6 @@ def _gather(points: Array, labels: Array, owners: Array, pieces: Array) -> tuple
 def gap_to(points: Array, place: Array) -> float:
     nearest = np.inf
     for n in range(len(points)):
-        apart = (points[n, 0] - place[0]) ** 2 + (points[n, 1] - place[1]) ** 2 + (points[n, 2] - place[2]) ** 2
-        nearest = nearest if nearest < apart else apart  # NaN for an unknown place
+        distance = (points[n, 0] - place[0]) ** 2 + (points[n, 1] - place[1]) ** 2 + (points[n, 2] - place[2]) ** 2
+        nearest = nearest if nearest < distance else distance  # NaN for an unknown place
     return float(np.sqrt(nearest))

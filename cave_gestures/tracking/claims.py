@@ -89,9 +89,9 @@ def _claim_bones(points: Array, owners: Array, spreads: Array, bones: Array, box
                     u, v, w = bones[person, n, END] - a, bones[person, n, END + 1] - b, bones[person, n, END + 2] - c
                     a, b, c = x - a, depth - b, z - c
                     share = min(max((a * u + b * v + c * w) / (u * u + v * v + w * w + 1e-9), 0.0), 1.0)
-                    apart = (a - share * u) ** 2 + (b - share * v) ** 2 + (c - share * w) ** 2
-                    if apart < best * radius**2:
-                        best = apart / radius**2
+                    distance = (a - share * u) ** 2 + (b - share * v) ** 2 + (c - share * w) ** 2
+                    if distance < best * radius**2:
+                        best = distance / radius**2
                         owners[row, column], spreads[row, column] = person, bones[person, n, SPREAD]
 
 

@@ -120,11 +120,11 @@ def _bounds(pixels: Array) -> tuple[int, int, int, int]:
 
 @compiled
 def _apart(points: Array, place: Array, depth_weight: float) -> Array:
-    apart = np.empty(len(points))
+    distance = np.empty(len(points))
     for n in range(len(points)):
         x, y, z = points[n, 0] - place[0], points[n, 1] - place[1], points[n, 2] - place[2]
-        apart[n] = math.sqrt(x * x + (depth_weight * y) ** 2 + z * z)
-    return apart
+        distance[n] = math.sqrt(x * x + (depth_weight * y) ** 2 + z * z)
+    return distance
 
 
 @compiled

@@ -8,7 +8,7 @@ from recognizers.compiled import compiled
 
 from ..frames import JOINTS, Camera
 from ..geometry import Array, unit
-from .steadying import gain
+from .one_euro import gain
 
 RADIUS, ROUNDS = 0.17, 3
 # The ball that weighs the pixels is kept behind and above their mean, or it would slide down the neck.
@@ -61,7 +61,7 @@ def is_behind_arm(joints: Array) -> bool:
     )
 
 
-class HeadSteadier:
+class HeadFilter:
     """A low-pass filter that opens once the head drifts further than this sensor's own noise explains.
 
     A fixed cut-off either shakes on a noisy sensor or trails a slow sway on a quiet one.

@@ -12,7 +12,7 @@ from recognizers.compiled import compiled
 from ..frames import JOINTS
 from ..geometry import Array
 from .blobs import Blob, level_axes
-from .portrait import CELLS, CHANNELS, SPAN, portrait
+from .orthographic import CELLS, CHANNELS, SPAN, orthographic_image
 
 # Where the net sees two places for a joint, the one nearer to where it just was gets up to this much of a logit.
 CONTINUITY, CONTINUITY_RANGE = 2.0, 0.3
@@ -35,7 +35,7 @@ def find_joints(blob: Blob, up: Array, previous: Array | None) -> tuple[float, A
     The joints are in the blob's frame, like `previous`.
     """
     axes = level_axes(up, blob.centre)
-    image, middle = portrait(blob.points, axes, blob.spacing)
+    image, middle = orthographic_image(blob.points, axes, blob.spacing)
     maps, presence = _net().run(["maps", "presence"], {"portrait": image[None]})
     expected = np.full((len(JOINTS), 3), np.inf) if previous is None else previous @ axes.T - middle
     found = _decode(maps.reshape(len(JOINTS), CHANNELS, CELLS, CELLS), expected)
@@ -50,8 +50,8 @@ def _decode(maps: Array, expected: Array) -> Array:
         best, best_row, best_column = -np.inf, 0, 0
         for row in range(CELLS):
             for column in range(CELLS):
-                apart = (across[column] - expected[joint, 0]) ** 2 + (across[row] + expected[joint, 2]) ** 2
-                logit = maps[joint, 0, row, column] - CONTINUITY * min(apart / CONTINUITY_RANGE**2, 1.0)
+                distance = (across[column] - expected[joint, 0]) ** 2 + (across[row] + expected[joint, 2]) ** 2
+                logit = maps[joint, 0, row, column] - CONTINUITY * min(distance / CONTINUITY_RANGE**2, 1.0)
                 if logit > best:
                     best, best_row, best_column = logit, row, column
         total = 0.0

@@ -57,7 +57,7 @@ def floor_normal(planes: Array, up: Array) -> Array:
 
 @compiled
 def _area(depth: float, plane: Array, angle: float) -> float:
-    """Of one sample. A slanted surface shows more to each."""
+    """Returns the area of a plane that one sample covers, which is more where it slants."""
     return float((depth * angle) ** 2 * min(depth / plane[3], 4.0))
 
 

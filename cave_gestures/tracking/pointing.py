@@ -7,7 +7,7 @@ import numpy as np
 from ..body_frame import NECK
 from ..frames import HANDS, Person
 from ..geometry import Point, Ray, as_point, unit
-from .steadying import Steadier
+from .one_euro import OneEuroFilter
 
 # For the shoulder and the hand. A centimetre at either moves the ray by three or four at the wall.
 AT_REST, PER_SPEED = np.array([0.3, 0.4]), np.array([3.0, 6.0])
@@ -26,7 +26,7 @@ class Pointing:
 
     def __init__(self) -> None:
         self._hand = ""
-        self._steadier: Steadier | None = None
+        self._filter: OneEuroFilter | None = None
 
     def see(self, time: float, person: Person | None) -> Ray | None:
         raised = {}
@@ -34,10 +34,10 @@ class Pointing:
             if person and (arm := _arm(person, hand)) and (length := math.dist(*arm)) > SHORTEST_ARM:  # noqa: SIM102
                 if arm[1][2] - arm[0][2] > length * (LOWERED_BELOW if hand == self._hand else RAISED_ABOVE):
                     raised[hand] = np.array(arm)
-        if self._steadier is None or self._hand not in raised:
+        if self._filter is None or self._hand not in raised:
             self._hand = max(raised, key=lambda hand: raised[hand][1, 2], default="")
-            self._steadier = Steadier(raised[self._hand], time, AT_REST, PER_SPEED) if raised else None
-        if self._steadier is None:
+            self._filter = OneEuroFilter(raised[self._hand], time, AT_REST, PER_SPEED) if raised else None
+        if self._filter is None:
             return None
-        shoulder, tip = self._steadier.follow(raised[self._hand], time)
+        shoulder, tip = self._filter.follow(raised[self._hand], time)
         return Ray(as_point(tip), as_point(unit(tip - shoulder)))

@@ -11,8 +11,8 @@ from .absence import Absence
 from .belief import Belief
 from .blobs import Blob, gap_to
 from .claims import FAR, NEARBY
-from .head import HeadSteadier, is_behind_arm, share_after
-from .steadying import Steadier
+from .head import HeadFilter, is_behind_arm, share_after
+from .one_euro import OneEuroFilter
 
 HIDDEN_BEYOND = 0.12  # metres from a hand to the nearest thing that the sensor sees of its owner
 SHRUNKEN = 0.62  # a forearm this short, against its upper arm, ends where the arm goes out of sight
@@ -30,7 +30,7 @@ class Body(NamedTuple):
     """A blob, the log-odds that it is a person, their `JOINTS` if so, and the log-odds that each of them is in view."""
 
     blob: Blob
-    odds: float
+    log_odds: float
     joints: Array
     in_view: Array
 
@@ -43,7 +43,7 @@ class Track:
         self.hidden = _hidden_hands(body)
         self.steady = body.joints
         self._velocity = np.zeros(3)
-        self._steadier, self._head = Steadier(body.joints, time), HeadSteadier(body.joints[0], time)
+        self._filter, self._head = OneEuroFilter(body.joints, time), HeadFilter(body.joints[0], time)
 
     @property
     def time(self) -> float:
@@ -56,7 +56,7 @@ class Track:
             velocity *= FASTEST / max(math.hypot(*velocity), FASTEST)
             self._velocity += share_after(seconds, VELOCITY_SECONDS) * (velocity - self._velocity)
         self.body, self.absence, self.hidden = body, Absence(time), _hidden_hands(body)
-        self.steady = self._steadier.follow(body.joints, time).copy()
+        self.steady = self._filter.follow(body.joints, time).copy()
         self.steady[0] = self._head.follow(body.joints[0], time, is_behind_arm(body.joints))
 
     def bones(self, time: float, up: Array) -> Array:

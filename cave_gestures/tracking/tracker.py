@@ -71,7 +71,7 @@ class BodyTracker:
         seen = self._follow(bodies, fresh, time)
         for track, body in seen.items():
             moving = 0.0 if track.belief.is_proved else scenery.moving_area(body.blob)
-            track.belief.weigh(body.odds, moving, min(time - track.time, FRESH_SECONDS))
+            track.belief.weigh(body.log_odds, moving, min(time - track.time, FRESH_SECONDS))
             if track.body is not body:
                 track.see(body, time)
         people = [track for track in seen if track.belief.is_person][:MOST_PEOPLE]
@@ -92,7 +92,7 @@ class BodyTracker:
             for blob in self._finder.find(*view):
                 if blob.person is None and scenery.moving_area(blob) > MOVING_AREA / 2:
                     stirring = self._judge(blob, None)
-                    if stirring.odds > SURE and not _is_beside(stirring, _likely(bodies)):
+                    if stirring.log_odds > SURE and not _is_beside(stirring, _likely(bodies)):
                         bodies.append(stirring)
         return _distinct(bodies)
 
@@ -128,28 +128,28 @@ class BodyTracker:
         if blob.person is None and any(_is_unchanged(blob, thing) for thing, _ in self._things):
             return None
         body = self._judge(blob, None if blob.person is None else fresh[blob.person].body.joints)
-        if body.odds >= STAYS_ABOVE:
+        if body.log_odds >= STAYS_ABOVE:
             return body
         if blob.person is None:
             self._things.append((blob, time))
         return None
 
     def _judge(self, blob: Blob, previous: Array | None) -> Body:
-        odds, joints, in_view = find_joints(blob, self._finder.up, previous)
-        return Body(blob, odds - implausibility(blob, joints), joints, in_view)
+        log_odds, joints, in_view = find_joints(blob, self._finder.up, previous)
+        return Body(blob, log_odds - implausibility(blob, joints), joints, in_view)
 
     def _mismatch(self, track: Track, body: Body, time: float) -> float:
-        """Below 1 if the body could be this person's."""
+        """Returns a cost that is below 1 if the body could be this person's."""
         allowed = min(LONGEST_STEP + STRAYING_SPEED * (time - track.time), FARTHEST_STRAY)
         return track.mismatch(body, time, self._finder.up) / allowed
 
     def _pair(self, missing: list[Track], strangers: list[Body], time: float) -> dict[int, Track]:
-        """Which strangers are missing people come back."""
+        """Finds which of the strangers are missing people who have come back."""
         if not (missing and strangers):
             return {}
         costs = np.ones((len(strangers), len(missing)))
         for (n, m), _ in np.ndenumerate(costs):
-            if strangers[n].odds >= (STAYS_ABOVE if time - missing[m].time <= FRESH_SECONDS else RETURNS_ABOVE):
+            if strangers[n].log_odds >= (STAYS_ABOVE if time - missing[m].time <= FRESH_SECONDS else RETURNS_ABOVE):
                 costs[n, m] = min(self._mismatch(missing[m], strangers[n], time), 1.0)
         return {n: missing[m] for n, m in zip(*linear_sum_assignment(costs), strict=True) if costs[n, m] < 1}
 
@@ -173,7 +173,7 @@ def _at_edge(joints: Array, camera: Camera, shape: tuple[int, ...]) -> Array:
 
 
 def _likely(bodies: list[Body]) -> list[Body]:
-    return [body for body in bodies if body.odds >= LIKELY]
+    return [body for body in bodies if body.log_odds >= LIKELY]
 
 
 def _is_beside(body: Body, others: Iterable[Body]) -> bool:
@@ -182,14 +182,14 @@ def _is_beside(body: Body, others: Iterable[Body]) -> bool:
 
 def _convinces(body: Body, known: Iterable[Body]) -> bool:
     """The leg of somebody who bends double looks a little like a child beside them."""
-    return body.odds >= (ENTERS_BESIDE_ABOVE if _is_beside(body, known) else ENTERS_ABOVE)
+    return body.log_odds >= (ENTERS_BESIDE_ABOVE if _is_beside(body, known) else ENTERS_ABOVE)
 
 
 def _distinct(bodies: list[Body]) -> list[Body]:
     """Without the scraps of other bodies, for which the net borrows or makes up a head."""
     kept: list[Body] = []
-    for body in sorted(bodies, key=lambda body: (body.odds < ENTERS_ABOVE, -body.blob.area)):
-        if body.odds < ENTERS_ABOVE and _is_beside(body, kept):
+    for body in sorted(bodies, key=lambda body: (body.log_odds < ENTERS_ABOVE, -body.blob.area)):
+        if body.log_odds < ENTERS_ABOVE and _is_beside(body, kept):
             continue
         nearest = min((math.dist(body.joints[0], other.joints[0]) for other in kept), default=math.inf)
         if nearest > COMPANY or (nearest > HEADS_APART and gap_to(body.blob.points, body.joints[0]) < HEAD_RADIUS):

@@ -9,7 +9,7 @@ from ..errors import CaveError, LibraryError
 from ..frames import Person
 from ..library import archive
 from ..library.catalogue import Review
-from ..library.folder import POSTURE_SECONDS
+from ..library.layout import POSTURE_SECONDS
 from ..library.library import GestureLibrary
 from ..library.location import exchange_folder
 from ..library.names import free_name
@@ -18,7 +18,7 @@ from ..plugins import classifiers
 from ..recording import Header, Recording
 from ..recording.capture import Capture
 from ..spotting import Model
-from ..spotting.glimpses import FingerWatch
+from ..spotting.observations import FingerWatch
 from . import messages as m
 
 PROGRESS_SECONDS = 0.05  # between reports

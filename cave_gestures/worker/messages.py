@@ -69,7 +69,7 @@ class SaveCalibration(Message, frozen=True):
 
 
 class LibraryCommand(Message, frozen=True):
-    """Where one has a `name`, None is the background."""
+    """A command that uses the library. Where one has a `name`, None is the background."""
 
 
 class RecordTake(LibraryCommand, frozen=True):
@@ -285,7 +285,7 @@ def send(pipe: IO[bytes], message: Message) -> None:
 
 
 def receive(pipe: IO[bytes], kind: Any) -> Iterator[Any]:
-    """Until the other end closes or dies."""
+    """Yields the messages from a pipe, until the other end closes or dies."""
     decoder = msgspec.msgpack.Decoder(kind)
     while len(prefix := pipe.read(4)) == 4:
         size = int.from_bytes(prefix, "little")

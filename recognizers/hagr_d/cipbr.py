@@ -25,7 +25,7 @@ class Stages(NamedTuple):
 
 
 def trace(mask: Array, hands: str = "all", circle: str = "triangle") -> Stages | None:
-    """None if the (height, width) boolean mask is empty."""
+    """Traces a (height, width) boolean mask, or returns None if it is empty."""
     contours = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     if not contours:
         return None

@@ -190,7 +190,7 @@ def _compare_aligned(seen: Array, taught: Array, path: Array, channel: int, out:
     first, arms = arms_of(channel)
     count, other = len(path), ARM * (1 - first)
     placed = 1.0 if seen[path[-1], ANCHORED] > 0 and taught[-1, ANCHORED] > 0 else 0.0
-    means, apart = np.zeros((2, 6)), np.zeros(count)
+    means, distance = np.zeros((2, 6)), np.zeros(count)
     both = own = theirs = paces = own_pace = their_pace = 0.0
     out[PLACED], out[JOINTED] = placed, 0
     for n in range(count):
@@ -200,14 +200,14 @@ def _compare_aligned(seen: Array, taught: Array, path: Array, channel: int, out:
             for axis in range(3):
                 means[0, 3 * (arm - first) + axis] += _known(a[hand + axis]) / count
                 means[1, 3 * (arm - first) + axis] += _known(b[hand + axis]) / count
-                apart[n] += (a[velocity + axis] - b[velocity + axis]) ** 2 / arms
+                distance[n] += (a[velocity + axis] - b[velocity + axis]) ** 2 / arms
                 both += a[velocity + axis] * b[velocity + axis]
                 a_speed, b_speed = a_speed + a[velocity + axis] ** 2, b_speed + b[velocity + axis] ** 2
                 forearm += (a[hand + axis] - a[hand + ELBOW + axis] - b[hand + axis] + b[hand + ELBOW + axis]) ** 2
             out[ELBOWS] += placed * _distance(a, hand + ELBOW, b, hand + ELBOW) / (arms * count)
             out[FOREARM] += placed * _known(math.sqrt(forearm)) / (arms * count)
             out[JOINTED] += 0.0 if math.isnan(forearm) else placed / (arms * count)
-        own, theirs, apart[n] = own + a_speed, theirs + b_speed, math.sqrt(apart[n])
+        own, theirs, distance[n] = own + a_speed, theirs + b_speed, math.sqrt(distance[n])
         a_speed = _stride(a, seen[path[n] - 1], channel) * (n > 0)
         b_speed = _stride(b, taught[max(n - 1, 0)], channel)
         paces, own_pace, their_pace = paces + a_speed * b_speed, own_pace + a_speed**2, their_pace + b_speed**2
@@ -220,8 +220,8 @@ def _compare_aligned(seen: Array, taught: Array, path: Array, channel: int, out:
     out[RHYTHM] = 1 - paces / math.sqrt(own_pace * their_pace + 1e-12)
     window, running, usual = max(count // 4, 2), 0.0, math.sqrt(theirs / (arms * count)) + 0.05
     for n in range(count):
-        running += apart[n] - (apart[n - window] if n >= window else 0.0)
-        out[VELOCITIES] += apart[n] / (count * usual)
+        running += distance[n] - (distance[n - window] if n >= window else 0.0)
+        out[VELOCITIES] += distance[n] / (count * usual)
         out[WORST_VELOCITY] = max(out[WORST_VELOCITY], running / (window * usual))
     out[START] = placed * _stride(seen[path[0]], taught[0], channel)
     out[END] = placed * _stride(seen[path[-1]], taught[-1], channel)

@@ -159,7 +159,7 @@ def _same_gesture(a: Array, b: Array) -> bool:
 
 @compiled
 def _best_beginnings(table: Array, allowed: Array, cost: Array, scales: Array, best: Array) -> None:
-    """For each channel, the gestures whose first part fits best."""
+    """Finds, for each channel, the gestures whose first part fits best."""
     best[:] = -1
     least, found, at = WORST_BEGINNING, -1, 0
     for template in range(len(table)):

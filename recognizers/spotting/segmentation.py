@@ -137,11 +137,11 @@ def _raising(path: Array, anchored: bool, top: float) -> Span:
 
 def _final_hold(path: Array, along: Array, down: int) -> int:
     """Where the hands arrive in their last held pose, if they then only go back the way they came. Otherwise `down`."""
-    apart = np.linalg.norm(path[:, None] - path[None], axis=3).mean(axis=2)
+    distance = np.linalg.norm(path[:, None] - path[None], axis=3).mean(axis=2)
     for hold in range(down, HOLD, -1):
-        moved = np.flatnonzero(apart[hold, :hold] > HELD_WITHIN)
+        moved = np.flatnonzero(distance[hold, :hold] > HELD_WITHIN)
         if len(moved) and (held := hold - 1 - int(moved[-1])) >= HOLD:
-            arrived, astray = hold - held, apart[hold:, : hold + 1].min(axis=1).max()
+            arrived, astray = hold - held, distance[hold:, : hold + 1].min(axis=1).max()
             retraces = astray < RETRACED * (1 + min(held / RATE, 1)) and along[-1] - along[hold] < 1.4 * along[arrived]
             return arrived + 1 if retraces else down
     return down

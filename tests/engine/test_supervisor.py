@@ -59,7 +59,7 @@ report(m.Opening())
 if not Path("crashed").exists():
     Path("crashed").touch()
     os._exit(9)
-for request in m.receive(sys.stdin.buffer, m.Settings | m.Request):
+for request in m.receive(sys.stdin.buffer, m.WorkerSettings | m.Request):
     if isinstance(request, m.Request):
         report(m.Reply(request.id))
 """)

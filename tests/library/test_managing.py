@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from cave_gestures import GestureLibrary
 from cave_gestures.errors import LibraryError
-from cave_gestures.library.folder import LibraryFolder, NewTake
+from cave_gestures.library.folder import LibraryFolder
+from cave_gestures.library.layout import NewTake
 from cave_gestures.library.names import mirror_name
 from cave_gestures.sources.simulator.gestures import Style
 from tests.synthetic import gestures, performance, recording

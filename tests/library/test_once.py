@@ -74,6 +74,7 @@ def test_a_mirror_joins_its_own_gesture_if_it_is_the_same_and_no_other_that_is_m
     taught.add_take("wave", take("wave"))
     taught.add_take("roof", take("triangle"))
     assert (taught.mirror("wave"), taught.mirror("circle")) == ("wave", "circle-mirrored")
+    assert taught.train() and not taught.warnings
 
 
 def test_mirroring_in_the_starter_silences_nothing():

@@ -69,12 +69,12 @@ def die_at_line(number):
     def trace(frame, event, _):
         nonlocal changing
         changing = changing or frame.f_code.co_name == "changing"
-        if not frame.f_code.co_filename.endswith(("library/folder.py", "atomic.py")):
+        if not frame.f_code.co_filename.endswith(("library/folder.py", "library/layout.py", "atomic.py")):
             return None
         reads = frame.f_code.co_name.startswith(
             (
                 "<",
-                "_read",
+                "read_",
                 "_descri",
                 "_finder",
                 "shelves",

@@ -4,11 +4,29 @@ import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from cave_gestures import GestureLibrary, Pipeline, Recording, Room
+from cave_gestures.engine.sync.messages import SyncMessage
 from cave_gestures.sources.replay import Replay
 
+VERSION_1 = """
+Start: seed random_state tick time standing
+Turn: snapshot same_people standing thrown
+Tick: frame_time dt count
+Shared: packed
+Recognised: events near_miss scores
+Capturing: phase left
+Stored: name take
+Unsaved:
+Working: task share
+Listed: catalogue exchange_folder exchange_files
+Shown: playback
+Reviewed: review
+Solved: error_cm worst moved_cm turned_degrees on_floor
+Told: text problem
+"""
 TYPES = {"clap": "path", "círculo": "path", "point-swipe": "sign", "victory": "posture"}
 EVENTS = {
     "circle": ["gesture-círculo"],
@@ -52,3 +70,15 @@ def test_a_log_replays(stored, cli):
 
 def test_a_room_keeps_its_calibration(stored):
     assert Room.load(stored / "room.toml").sensor.position[0] == pytest.approx(0.05)
+
+
+def test_whatever_a_log_may_hold_keeps_the_tags_and_fields_of_version_1():
+    """Classes and attributes may be renamed, but what they are called in a file may not."""
+    _, kinds = msgspec.json.schema_components([SyncMessage])
+    written = {
+        kind["properties"]["message"]["enum"][0]: set(kind["properties"]) - {"message"}
+        for kind in kinds.values()
+        if "message" in kind.get("properties", {})
+    }
+    for tag, fields in (line.split(":") for line in VERSION_1.strip().splitlines()):
+        assert set(fields.split()) <= written[tag], tag

@@ -78,13 +78,19 @@ def test_what_could_not_be_read_back_is_not_written(library, tmp_path, times):
     [
         ({"lokced": True}, "unknown field `lokced`"),
         ({"recognizers": {"path": "TrajectorySVM"}}, "unknown field `recognizers`"),
-        ({"recognisers": {"path": "SVM"}}, "'SVM' does not recognise"),
+        ({"recognisers": {"path": "HagrD"}}, "'HagrD' does not recognise"),
     ],
 )
 def test_a_slip_in_a_librarys_settings_is_named(tmp_path, settings, why):
     (tmp_path / "library.json").write_text(json.dumps({"version": 1} | settings))
     with pytest.raises(LibraryError, match=rf"library\.json.*{why}"):
         GestureLibrary(tmp_path)
+
+
+def test_a_library_whose_recogniser_is_not_installed_opens_and_says_so(tmp_path):
+    (tmp_path / "library.json").write_text(json.dumps({"version": 1, "recognisers": {"path": "SVM"}}))
+    (problem,) = GestureLibrary(tmp_path).catalogue().problems
+    assert problem == "SVM is not used, and the default names each path; no such plug-in is installed"
 
 
 def test_a_calibration_in_millimetres_is_refused(tmp_path):

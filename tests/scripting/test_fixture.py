@@ -85,7 +85,7 @@ def test_an_error_in_a_handler_or_a_coroutine_fails_the_test(cave_scene, door, g
 def test_a_scene_leaves_nothing_behind(showbase, door):
     from contextlib import ExitStack
 
-    from cave_gestures.rehearsal import Rehearsal
+    from cave_gestures.testing.scene import SceneUnderTest
 
     def state():
         return (
@@ -100,7 +100,7 @@ def test_a_scene_leaves_nothing_behind(showbase, door):
 
     before = state()
     with ExitStack() as undo:
-        scene = Rehearsal(showbase, undo, door, arguments=[90])
+        scene = SceneUnderTest(showbase, undo, door, arguments=[90])
         scene.cave.inject("wave")
         scene.step(0.5)
         turned = scene.base.door.get_h()

@@ -50,7 +50,8 @@ def test_what_is_held_lasts_a_frame_or_as_long_as_asked(cave_scene, name, first,
 
 
 def test_a_posture_is_known_by_its_type_in_the_library(cave_scene, library):
-    from cave_gestures.library.folder import LibraryFolder, NewTake
+    from cave_gestures.library.folder import LibraryFolder
+    from cave_gestures.library.layout import NewTake
 
     LibraryFolder(library.path, create=False).add([NewTake("stop", "posture", b"never read")])
     scene = cave_scene(library=library.path)

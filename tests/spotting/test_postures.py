@@ -11,7 +11,7 @@ from cave_gestures.frames import Crop
 from cave_gestures.geometry import rotation
 from cave_gestures.sources.simulator.fingers import SHAPES, HandShape
 from cave_gestures.spotting import Model
-from cave_gestures.spotting.glimpses import glimpses_in
+from cave_gestures.spotting.observations import observations_in
 from cave_gestures.spotting.postures import learn_posture
 from tools.hand_net.synthetic import photograph
 
@@ -56,11 +56,11 @@ def teach(library, *shapes, mask=False):
 
 
 def victory_against(background):
-    def glimpses(recording):
-        return [right for right, _ in glimpses_in(list(recording))]
+    def observations(recording):
+        return [right for right, _ in observations_in(list(recording))]
 
-    takes = [SimpleNamespace(glimpses=[glimpses(holding(image("victory", seed)))]) for seed in (0, 1)]
-    return learn_posture(takes, glimpses(background) if background else [])
+    takes = [SimpleNamespace(observations=[observations(holding(image("victory", seed)))]) for seed in (0, 1)]
+    return learn_posture(takes, observations(background) if background else [])
 
 
 def day(*victories):

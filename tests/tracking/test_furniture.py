@@ -9,7 +9,7 @@ from cave_gestures.sources.simulator.optics import KINECT2, DepthCamera, box
 from cave_gestures.tracking.blobs import BlobFinder
 from cave_gestures.tracking.scenery import Scenery
 from cave_gestures.tracking.tracker import BodyTracker
-from tools.tracker.furniture import KINDS, Solid, chair, desk, joined, wheelchair
+from tools.tracker.furniture import KINDS, Solid, chair, context, joined, wheelchair
 from tools.tracker.people import seated
 
 POSE = Pose((0, 2.6, 2.1), (180, -20, 0))
@@ -48,7 +48,7 @@ def test_somebody_seated_is_a_person_from_the_first_frame(seat, heading):
     rng, stance = np.random.default_rng(0), seated(Stance())
     pieces = [
         (wheelchair if seat == "wheelchair" else chair)(rng),
-        *[desk(rng).at((0, 0.6, 0), 180)] * (seat == "desk"),
+        *[context(rng).at((0, 0.6, 0), 180)] * (seat == "desk"),
     ]
     seen, _ = watch([photograph(joined([body(stance), *pieces]).at((0, 0, 0), heading))] * 40)
     head = figure(Build(), stance).joints["head"]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from cave_gestures import Room
 from cave_gestures.sources.simulator.body import Stance
 from cave_gestures.sources.simulator.simulator import Simulator
-from cave_gestures.tracking.head import HeadSteadier
+from cave_gestures.tracking.head import HeadFilter
 from tools.benchmark.head import follow, lag, swaying
 
 
@@ -42,7 +42,7 @@ def test_lag_is_measured_as_the_delay_that_it_is():
 def test_any_sensors_noise_is_damped_and_a_step_is_still_followed(noise, rate, seed):
     seen = np.random.default_rng(seed).normal(0, noise, (6 * rate, 3))
     seen[-2:, 0] += 0.3
-    steadier = HeadSteadier(seen[0], 0)
+    steadier = HeadFilter(seen[0], 0)
     steady = np.array([steadier.follow(head, n / rate) for n, head in enumerate(seen[1:], 1)])
     assert steady[3 * rate : -2].std() < 0.4 * noise
     assert steady[-1, 0] == pytest.approx(0.3, abs=0.02)

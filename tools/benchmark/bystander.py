@@ -47,7 +47,7 @@ def watch(clip: Clip, bystander: Clip, apart: float, model: Model, tally: Counte
             pairs=int(len(pipeline.people) == 2),
             usurped=int(usurped),
             # An event is the bystander's if they are in control, or if their gesture shows up as the operator's.
-            borrowed=sum(usurped or event.name == bystander.label for event in events),
+            sandboxed=sum(usurped or event.name == bystander.label for event in events),
         )
         ids |= {person.id for person in pipeline.people}
     tally.update(extra_ids=max(len(ids) - 2, 0))

@@ -8,7 +8,7 @@ import numpy as np
 from cave_gestures.frames import JOINTS
 from cave_gestures.geometry import Array, rotation
 from cave_gestures.tracking.blobs import gap_to
-from cave_gestures.tracking.portrait import portrait
+from cave_gestures.tracking.orthographic import orthographic_image
 
 from .clouds import HANDS, Cloud
 from .pools import Pools
@@ -78,7 +78,7 @@ def _disturb(cloud: Cloud, clutter: Cloud, neighbour: Cloud, turn: float, rng: n
     stretch = rng.uniform(0.88, 1.1) * rng.uniform((0.88, 0.88, 1), (1.12, 1.12, 1)) * (mirror, 1, 1)
     axes = rotation(rng.normal(0, turn), rng.normal(0, 7), rng.normal(0, 3)) * stretch
     points, in_view = np.ascontiguousarray(points, np.float32), np.full(len(JOINTS), np.nan)
-    image, middle = portrait(points, axes, cloud.spacing * 1.1)
+    image, middle = orthographic_image(points, axes, cloud.spacing * 1.1)
     if joints is None:
         return Batch(image, np.full((len(JOINTS), 3), np.nan), in_view)
     for joint, (near, far) in IN_VIEW.items():

@@ -133,7 +133,7 @@ def _oddment(rng: Random) -> Solid:
     return slab(size, (0, 0, size[2] / 2)) if kind < 0.7 else heap(rng, rng.uniform(0.25, 0.6))
 
 
-def desk(rng: Random, height: float = 0.74, depth: float = 0.7) -> Solid:
+def context(rng: Random, height: float = 0.74, depth: float = 0.7) -> Solid:
     width = rng.uniform(0.7, 2.4)
     parts = [slab((width, depth, rng.uniform(0.02, 0.08)), (0, 0, height - 0.02)), *_legs(rng, width, depth, height)]
     for x in (-width / 2, width / 2):
@@ -212,12 +212,12 @@ def sticks(rng: Random) -> Solid:
 def workplace(rng: Random) -> Solid:
     """A desk with a chair at it."""
     place = rng.uniform((-0.5, 0.25, 0), (0.5, 0.8, 0))
-    return joined([desk(rng), chair(rng).at(place, rng.normal(180, 50))])
+    return joined([context(rng), chair(rng).at(place, rng.normal(180, 50))])
 
 
 KINDS: dict[str, Callable[[Random], Solid]] = {
     kind.__name__: kind
-    for kind in (chair, wheelchair, desk, workplace, shelves, boxes, stand, plant, sofa, sticks, heap)
+    for kind in (chair, wheelchair, context, workplace, shelves, boxes, stand, plant, sofa, sticks, heap)
 }
 _SHARES = np.array([4, 0.6, 2, 4, 1.5, 1.5, 3, 1, 0.8, 1.5, 2.5])
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from cave_gestures.frames import JOINTS
-from cave_gestures.tracking.portrait import CELLS, CHANNELS, SPAN
+from cave_gestures.tracking.orthographic import CELLS, CHANNELS, SPAN
 
 WEIGHT_SIZE = 0.1  # about where training from scratch leaves a weight, so that the same learning rates apply
 PRESENCE_WEIGHT = 2.0

@@ -14,7 +14,7 @@ from cave_gestures.sources.simulator.body import FOREARM, HANGING, REFERENCE_HEI
 from cave_gestures.sources.simulator.fingers import SHAPES
 from tools.benchmark import clips
 
-from .furniture import Random, Solid, chair, desk, heap, joined, rod, wheelchair
+from .furniture import Random, Solid, chair, context, heap, joined, rod, wheelchair
 
 TRAINING_SUBJECTS = ("s1", "s2", "s3", "s4")  # of UTD-MHAD; 5 and 6 score the tracker
 MOVEMENT = {"utd": 0.25, "kard": 0.3, "dance": 0.25, "precog_streams": 0.1, "idle": 0.1}  # each set's share
@@ -160,7 +160,7 @@ def anybody(data: Path | None, rng: Random) -> Extra:
         stance = seated(stance, rng.uniform(0.1, 0.5))
         furniture.append((wheelchair if rng.random() < 0.35 else chair)(rng).at((0, -0.03 * scale, 0), 0, scale))
         if rng.random() < 0.5:
-            furniture.append(desk(rng).at((rng.normal(0, 0.15), rng.uniform(0.4, 0.65), 0), 180, scale))
+            furniture.append(context(rng).at((rng.normal(0, 0.15), rng.uniform(0.4, 0.65), 0), 180, scale))
             if rng.random() < 0.6:
                 left_hand, right_hand = (as_point(rng.normal((0, 0.42, -0.18), (0.1, 0.05, 0.015))) for _ in range(2))
                 stance = replace(stance, left_hand=left_hand, right_hand=right_hand, elbows=None)

@@ -67,7 +67,7 @@ class LiveBackend:
 
     @property
     def seen(self) -> m.TrackingUpdate:
-        """With the head tracker's head on the operator."""
+        """The main source's latest update, with the head tracker's head on the operator."""
         seen, wearer = self._main.seen, self._wearer
         if wearer is None:
             return seen

@@ -66,5 +66,5 @@ class Awaiting:
         self._unheard.clear()
 
     def close(self) -> None:
-        """Each task that is still waiting then ends."""
+        """Ends each task that is still waiting."""
         self._closed = True

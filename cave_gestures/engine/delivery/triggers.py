@@ -16,7 +16,7 @@ class DwellTimer:
         self._pressed = False
 
     def see(self, time: float, ray: Ray | None) -> bool | None:
-        """True when it presses, and False when it lets go."""
+        """Returns True when the dwell presses, False when it lets go, and otherwise None."""
         before, allowed = self._pressed, MOVED_ON if self._pressed else STEADY
         if self.seconds is None or not ray or not self._aim or math.dist(ray.direction, self._aim.direction) > allowed:
             self._aim, self._since, self._pressed = ray, time, False

@@ -23,7 +23,7 @@ def read_clock() -> Tick:
 
 
 def set_clock(tick: Tick) -> None:
-    """Only while it is held."""
+    """Sets Panda3D's clock, which must be held at the time."""
     CLOCK.frame_time, CLOCK.dt, CLOCK.frame_count = tick.frame_time, tick.dt, tick.count
 
 

@@ -32,7 +32,7 @@ class SceneFutures:
         return outcomes
 
     def settle(self, outcomes: Iterable[Outcome]) -> None:
-        """Once a frame."""
+        """Completes the futures that have an outcome. It is called once a frame."""
         self._frame, self._made = self._frame + 1, 0
         for outcome in outcomes:
             if future := self._open.pop(outcome.ticket, None):

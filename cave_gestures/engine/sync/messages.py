@@ -56,7 +56,7 @@ Kind = TypeVar("Kind", bound=Message)
 
 class Receiver(Protocol):
     def take(self, kind: type[Kind]) -> Kind | None:
-        """None if it has no such message to give."""
+        """Returns the next message if it is of that kind, and otherwise None."""
 
 
 class Sender(Protocol):

@@ -58,7 +58,7 @@ def _angle(first: Array, second: Array) -> float:
 
 
 def _between(body: Body, start: str, end: str) -> Array:
-    """From one landmark to another in each frame, or NaN."""
+    """Returns the vector from one landmark to another in each frame, or NaN."""
     nowhere = np.full_like(next(iter(body.values())), np.nan)
     return np.asarray(body.get(end, nowhere) - body.get(start, nowhere))
 
@@ -68,7 +68,7 @@ def _length(body: Body, start: str, end: str) -> float:
 
 
 def bone_sizes(body: Body) -> list[float]:
-    """Each bone that it has, against an adult's in metres."""
+    """Returns the length of each bone that the body has, over an adult's in metres."""
     return [length / adult for ends, adult in BONES.items() if (length := _length(body, *ends))]
 
 
@@ -91,7 +91,7 @@ def find_unit(body: Body) -> tuple[float, str] | None:
 
 
 def spelt(axes: Array) -> str:
-    """As `--axes` takes them, to the nearest axis."""
+    """Writes axes as `--axes` takes them, to the nearest axis."""
     return ",".join("-" * int(row[n] < 0) + "xyz"[n] for row in axes for n in [int(np.abs(row).argmax())])
 
 

@@ -26,7 +26,7 @@ class Row(NamedTuple):
         return self.cells[index] if index < len(self.cells) else ""
 
     def value(self, index: int, part: int | None = None) -> float:
-        """NaN for an empty cell."""
+        """Returns a cell's number, or NaN if it is empty."""
         if (text := self.text(index)).lower() in NO_VALUE:
             return math.nan
         value = number(text if part is None else (text + 2 * PARTS).split(PARTS)[part])
@@ -59,7 +59,7 @@ def read_lines(path: Path) -> list[str]:
 
 
 def read_rows(path: Path) -> list[Row]:
-    """Those that are not empty."""
+    """Reads the rows of a file that are not empty."""
     lines = [_VECTOR.sub(lambda found: re.sub(", *", PARTS, found[1]), line) for line in read_lines(path)]
     filled = [line for line in lines if line.strip()]
     separator = next((mark for mark in "\t;|" if sum(mark in line for line in filled) > len(filled) / 2), None)

@@ -80,7 +80,7 @@ def _starts_from_origin(path: Array, seen: Array) -> bool:
 
 
 def _people(motion: Motion) -> dict[str, _Found]:
-    """Those who have a hand."""
+    """Returns the landmarks of each body that has a hand."""
     bodies: dict[str, dict[tuple[str, str], tuple[str, Array]]] = defaultdict(dict)
     for label, path in motion.points.items():
         seen = np.asarray((np.abs(path) < LARGEST_NUMBER).all(axis=1) & path.any(axis=1))

@@ -88,7 +88,7 @@ def _triples(table: Table) -> dict[str, list[Column]]:
 
 
 def _positions(rows: Sequence[Row], columns: Sequence[Column], units: str | None) -> Array:
-    """In `units`, if a column has one of its own."""
+    """Returns (rows, 3) positions, converted to `units` where a column has a unit of its own."""
     values = np.array([[row.value(column.index, column.part) for column in columns] for row in rows])
     if np.isnan(values).any(axis=1).all() and np.isfinite(values).any():
         raise RecordingError(

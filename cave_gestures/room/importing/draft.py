@@ -92,7 +92,7 @@ class Draft:
 
 
 def rectangle(key: str, corners: Array) -> Screen:
-    """From its lower left, lower right and upper left."""
+    """Makes a rectangle from its lower left, lower right and upper left corners."""
     try:
         return Screen(*map(as_point, corners))
     except ValueError as error:

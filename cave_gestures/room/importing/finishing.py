@@ -75,7 +75,7 @@ def _checked(key: str, settings: dict[str, Any], kind: type[msgspec.Struct]) -> 
 
 
 def as_table(draft: Draft) -> dict[str, Any]:
-    """As a room file has it."""
+    """Returns the value as a room file has it."""
     if not draft.windows:
         raise ValueError("; ".join(["it has no viewport on a flat screen", *draft.lost[:3]]))
     walls = join_into_walls(draft.views)

@@ -26,9 +26,9 @@ def _neighbours(screens: Sequence[Screen]) -> Array:
     rows = []
     for screen, own in zip(screens, axes, strict=True):
         local = (corners - screen.lower_left) @ own.T
-        apart = np.maximum(local[..., :2].min(axis=1) - screen.size, -local[..., :2].max(axis=1)).max(axis=1)
+        distance = np.maximum(local[..., :2].min(axis=1) - screen.size, -local[..., :2].max(axis=1)).max(axis=1)
         aligned = (np.abs(axes - own).max(axis=(1, 2)) < PARALLEL) & (np.abs(local[..., 2]).max(axis=1) < IN_PLANE)
-        rows.append(aligned & (apart < BEZEL))
+        rows.append(aligned & (distance < BEZEL))
     return np.array(rows)
 
 

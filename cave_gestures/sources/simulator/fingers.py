@@ -33,7 +33,7 @@ _FORWARD = np.array([0.0, 1.0, 0.0])
 
 @dataclass(frozen=True)
 class HandShape:
-    """Given for a right hand; a left hand makes its mirror image."""
+    """How the fingers of a right hand are held. A left hand makes its mirror image."""
 
     curls: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0, 0.0)  # from the thumb to the little finger: 0 straight, 1 folded
     spread: float = 0.0  # 0 with the fingers together, 1 with them wide apart

@@ -114,7 +114,7 @@ class Arm:
             self._timed.append((self.seconds - early, Stroke(curve, seconds / style.tempo)))
 
     def at(self, time: float) -> Point:
-        """From the arm's own shoulder, as a `Stance` takes it."""
+        """Returns the hand's place at a time, from its own shoulder, as a `Stance` takes it."""
         position = self.rest - (SHOULDER * self.side, 0, 0)
         for begins, (curve, seconds) in self._timed:
             if (s := min((time - begins) / seconds, 1.0)) > 0:

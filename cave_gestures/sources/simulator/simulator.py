@@ -37,7 +37,7 @@ class Simulator:
         self._camera = DepthCamera(pose, self._surroundings)
 
     def photograph(self, moment: float, stance: Stance | None) -> Frame:
-        """With no stance, the empty room."""
+        """Renders a frame of the person in a stance or, with none, of the empty room."""
         capsules = NO_CAPSULES if stance is None else figure(self.build, stance).capsules
         return Frame(moment, self._camera.capture(capsules, self._rng), KINECT2)
 

@@ -16,37 +16,37 @@ class LibraryPage(TilePage):
     when_empty = "Nothing has been taught yet."
 
     def tiles(self) -> list[Tile]:
-        catalogue = self.desk.catalogue
+        catalogue = self.context.catalogue
         self.hint = "Built in: a change makes your own copy." if catalogue.built_in else catalogue.path
         return [gesture_tile(catalogue.gestures[name], partial(self._open, name)) for name in catalogue.names]
 
     def actions(self) -> Actions:
-        desk, problems = self.desk, self.desk.catalogue.problems
+        context, problems = self.context, self.context.catalogue.problems
         pages = (
             {}
-            if desk.catalogue.locked
+            if context.catalogue.locked
             else {"Deleted": DeletedPage, "Share": SharingPage, "Recognisers": RecogniserPage}
         )
-        actions: Actions = {label: partial(desk.push, page(desk)) for label, page in pages.items()}
+        actions: Actions = {label: partial(context.push, page(context)) for label, page in pages.items()}
         if problems:
-            page = MessagePage(desk, "Files left out", "\n".join(problems), {}, "OK")
-            actions[counted(len(problems), "problem")] = partial(desk.push, page)
+            page = MessagePage(context, "Files left out", "\n".join(problems), {}, "OK")
+            actions[counted(len(problems), "problem")] = partial(context.push, page)
         return actions
 
     def _open(self, name: str) -> None:
-        self.desk.push(GesturePage(self.desk, name))
+        self.context.push(GesturePage(self.context, name))
 
 
 class PracticeChoice(TilePage):
     title = "Practise which gesture?"
 
     def tiles(self) -> list[Tile]:
-        entries = self.desk.catalogue.gestures.items()
+        entries = self.context.catalogue.gestures.items()
         usable = {name: entry for name, entry in entries if len(entry.takes) > len(entry.damaged_takes)}
         return [Tile(name, partial(self._open, name), pictured=entry) for name, entry in usable.items()]
 
     def _open(self, name: str) -> None:
-        self.desk.push(PracticePage(self.desk, name))
+        self.context.push(PracticePage(self.context, name))
 
 
 class DeletedPage(TilePage):
@@ -56,7 +56,7 @@ class DeletedPage(TilePage):
     shape = (4, 3)
 
     def tiles(self) -> list[Tile]:
-        catalogue, send = self.desk.catalogue, self.desk.send
+        catalogue, send = self.context.catalogue, self.context.send
         gestures = [
             Tile(name, partial(send, m.Restore(name)), counted(len(entry.takes), "take"), primary=True)
             for name, entry in catalogue.deleted.items()

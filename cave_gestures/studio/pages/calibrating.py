@@ -10,43 +10,43 @@ from ...geometry import Point
 from ...worker import messages as m
 from .. import shapes, theme
 from ..canvas import Bar, Canvas
-from ..desk import Desk, Page
+from ..context import Page, StudioContext
 from .message import MessagePage, problem_page
 
 WALKING_SECONDS = 3.0  # before a touch can count, so that the arm that pressed the button is not taken for one
 
 
-def calibration_page(desk: Desk) -> Page:
+def calibration_page(context: StudioContext) -> Page:
     try:
-        check_marks(desk.room.marks)
+        check_marks(context.room.marks)
     except CalibrationError as error:
-        return problem_page(desk, str(error))
+        return problem_page(context, str(error))
     words = (
-        f"Go to each of the {len(desk.room.marks)} marks in turn, face the sensor, and put your fist on it with the"
+        f"Go to each of the {len(context.room.marks)} marks in turn, face the sensor, and put your fist on it with the"
         " arm held out. Nothing changes until you save."
     )
-    return MessagePage(desk, "Calibrate the sensor", words, {"Start": partial(_start, desk)}, "Not now")
+    return MessagePage(context, "Calibrate the sensor", words, {"Start": partial(_start, context)}, "Not now")
 
 
-def _start(desk: Desk) -> None:
-    desk.push(TouchPage(desk))
+def _start(context: StudioContext) -> None:
+    context.push(TouchPage(context))
 
 
 class TouchPage(Page):
     takes_arm = False
     hint = "The plan shows the room from above, with the front wall at the top."
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: StudioContext) -> None:
+        super().__init__(context)
         self._touches: dict[str, Point] = {}
-        self._touch, self._began = Touch(self._touches.values()), desk.time
+        self._touch, self._began = Touch(self._touches.values()), context.time
 
     @property
     def _mark(self) -> str | None:
-        return next((name for name in self.desk.room.marks if name not in self._touches), None)
+        return next((name for name in self.context.room.marks if name not in self._touches), None)
 
     def draw(self, canvas: Canvas) -> None:
-        count = len(self.desk.room.marks)
+        count = len(self.context.room.marks)
         self.title = f"Mark {min(len(self._touches) + 1, count)} of {count}"
         plan, side = theme.PAGE.columns(1.3, 1.4)
         canvas.box(plan, theme.WELL)
@@ -57,7 +57,7 @@ class TouchPage(Page):
         self._bar = Bar(canvas, bar)
 
     def _draw_plan(self, canvas: Canvas, box: theme.Box) -> None:
-        room = self.desk.room
+        room = self.context.room
         walls = [
             [complex(x, y) for x, y, _ in (*screen.corners, screen.lower_left)] for screen in room.screens.values()
         ]
@@ -73,25 +73,25 @@ class TouchPage(Page):
         self._walker = canvas.shape([], theme.TEXT, *box.middle)
 
     def update(self, moved: bool) -> None:
-        desk, operator = self.desk, self.desk.mirror.operator
+        context, operator = self.context, self.context.mirror.operator
         if not moved or (mark := self._mark) is None:
             return
         head = operator.joints.get("head") if operator else None
         shapes.fill(self._walker.node(), [shapes.ring(0.04, 0.012) + self._scale * complex(*head[:2])] if head else [])
-        self._touch.see(desk.time, operator if desk.time - self._began > WALKING_SECONDS else None)
+        self._touch.see(context.time, operator if context.time - self._began > WALKING_SECONDS else None)
         self._bar.show(self._touch.held)
         if self._touch.place:
-            self._touches[mark], desk.stale = self._touch.place, True
-            desk.send(m.Touched(mark, self._touch.place))
-            self._touch, self._began = Touch(self._touches.values()), desk.time - WALKING_SECONDS / 2
+            self._touches[mark], context.stale = self._touch.place, True
+            context.send(m.Touched(mark, self._touch.place))
+            self._touch, self._began = Touch(self._touches.values()), context.time - WALKING_SECONDS / 2
             if self._mark is None:
-                desk.send(m.Calibrate())
+                context.send(m.Calibrate())
 
     def hear(self, notice: m.Notice) -> None:
-        desk, again = self.desk, partial(_start, self.desk)
+        context, again = self.context, partial(_start, self.context)
         match notice:
             case m.StatusText(text, problem=True):
-                desk.swap(problem_page(desk, text, {"Try again": again}))
+                context.swap(problem_page(context, text, {"Try again": again}))
             case m.Solved(error_cm, worst, moved_cm, turned, on_floor):
                 words = (
                     f"A mark left out is missed by {error_cm:.1f} cm on average, and “{worst}” by most.\n"
@@ -99,7 +99,7 @@ class TouchPage(Page):
                     + ("" if on_floor else "\nIt sees no floor, so the marks alone were used.")
                 )
                 choices: dict[str, Callable[[], object]] = {
-                    "Save": partial(desk.send, m.SaveCalibration()),
+                    "Save": partial(context.send, m.SaveCalibration()),
                     "Try again": again,
                 }
-                desk.swap(MessagePage(desk, "Calibration", words, choices, "Discard"))
+                context.swap(MessagePage(context, "Calibration", words, choices, "Discard"))

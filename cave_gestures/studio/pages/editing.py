@@ -5,7 +5,7 @@ from functools import partial
 
 from ...library.names import mirror_name
 from ...worker import messages as m
-from ..desk import Desk
+from ..context import StudioContext
 from .message import MessagePage
 from .naming import NamePage
 from .tiles import Tile, TilePage
@@ -19,8 +19,8 @@ class EditPage(TilePage):
     shape = (3, 2)
     hint = "Whatever is deleted can be restored from the library."
 
-    def __init__(self, desk: Desk, name: str, take: int, edited: Callable[[m.Edit], None]) -> None:
-        super().__init__(desk)
+    def __init__(self, context: StudioContext, name: str, take: int, edited: Callable[[m.Edit], None]) -> None:
+        super().__init__(context)
         self.title, self._name, self._take, self._edited = f"Edit {name}", name, take, edited
 
     def tiles(self) -> list[Tile]:
@@ -28,7 +28,7 @@ class EditPage(TilePage):
         return [
             Tile("Rename", partial(self._ask_name, f"Rename {name}", self._rename, ""), "From a list, or typed"),
             Tile("Mirror", partial(self._mirror, image), f"Into {image}")
-            if image in self.desk.catalogue.names
+            if image in self.context.catalogue.names
             else Tile(
                 "Mirror", partial(self._ask_name, "Name its mirror image", self._mirror, image), "As a new gesture"
             ),
@@ -48,7 +48,7 @@ class EditPage(TilePage):
         ]
 
     def _ask_name(self, title: str, chosen: Callable[[str], None], first: str) -> None:
-        self.desk.push(NamePage(self.desk, title, chosen, may_exist=False, first=first))
+        self.context.push(NamePage(self.context, title, chosen, may_exist=False, first=first))
 
     def _rename(self, new_name: str) -> None:
         self._if_unheard(m.Rename(self._name, new_name), "Rename", f"Renamed to {new_name}.")
@@ -57,15 +57,15 @@ class EditPage(TilePage):
         self._do(m.Mirror(self._name, None if new_name == mirror_name(self._name) else new_name), "Mirroring.")
 
     def _if_unheard(self, edit: Change, verb: str, message: str) -> None:
-        if not self.desk.scene_uses(self._name):
+        if not self.context.scene_uses(self._name):
             self._do(edit, message)
             return
         warning = f"This scene listens for “{self._name}”, and would no longer hear it."
         choices = {f"{verb} anyway": partial(self._do, edit, message)}
-        self.desk.push(MessagePage(self.desk, "The scene uses this gesture", warning, dict(choices), "Keep it"))
+        self.context.push(MessagePage(self.context, "The scene uses this gesture", warning, dict(choices), "Keep it"))
 
     def _do(self, edit: Change, message: str) -> None:
-        self.desk.send(edit)
-        self.desk.say(message)
-        self.desk.back()
+        self.context.send(edit)
+        self.context.say(message)
+        self.context.back()
         self._edited(edit)

@@ -5,11 +5,11 @@ from functools import partial
 
 from ...events import GestureType
 from ...library.catalogue import Entry, Review
-from ...library.folder import POSTURE_SECONDS
+from ...library.layout import POSTURE_SECONDS
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Canvas
-from ..desk import Desk, Page
+from ..context import Page, StudioContext
 from ..stage import Figure, Player
 from .editing import EditPage
 from .recording import COUNTDOWN, record
@@ -26,8 +26,8 @@ FIRST_WORDS: dict[GestureType, str] = {
 
 
 class GesturePage(Page):
-    def __init__(self, desk: Desk, name: str) -> None:
-        super().__init__(desk)
+    def __init__(self, context: StudioContext, name: str) -> None:
+        super().__init__(context)
         self.title = name
         self._new_name = name
         self._type: GestureType = "path"
@@ -38,13 +38,13 @@ class GesturePage(Page):
         self._began = 0.0
 
     def draw(self, canvas: Canvas) -> None:
-        if self._new_name in self.desk.catalogue.names:
+        if self._new_name in self.context.catalogue.names:
             self.title = self._new_name
-        desk, name = self.desk, self.title
-        entry = desk.catalogue.gestures.get(name) or Entry(name, "path", (), ())
+        context, name = self.context, self.title
+        entry = context.catalogue.gestures.get(name) or Entry(name, "path", (), ())
         if self._take not in entry.takes:
             self._take = max((take for take in entry.takes if take < self._take), default=max(entry.takes, default=0))
-        self.hint = desk.needs.get(name, "")
+        self.hint = context.needs.get(name, "")
         stage, side = theme.BODY.columns(1.08, 1.64)
         canvas.box(stage, theme.WELL)
         self._figure, self._player = Figure(canvas, stage, theme.FAINT, theme.GOLD), None
@@ -52,22 +52,24 @@ class GesturePage(Page):
             self._type = entry.type
             self._play(entry)
             chips, words = side.rows(0.2, 0.68)
-            self._draw_takes(canvas, chips, entry, desk.reviews.get(name))
-            self._coach(canvas, words, entry, desk.reviews.get(name))
+            self._draw_takes(canvas, chips, entry, context.reviews.get(name))
+            self._coach(canvas, words, entry, context.reviews.get(name))
         else:
             self._draw_types(canvas, side)
-        enough = (review := desk.reviews.get(name)) is not None and review.enough
+        enough = (review := context.reviews.get(name)) is not None and review.enough
         canvas.actions(self._actions(entry), primary="Try" if enough else "Record")
 
     def update(self, moved: bool) -> None:
         if self._player:
-            self._player.show(self.desk.time - self._began)
+            self._player.show(self.context.time - self._began)
         elif moved and not self._take:
-            self._figure.show(self.desk.mirror.joints, crops=self.desk.mirror.crops if self._type != "path" else None)
+            self._figure.show(
+                self.context.mirror.joints, crops=self.context.mirror.crops if self._type != "path" else None
+            )
 
     def hear(self, notice: m.Notice) -> None:
         if isinstance(notice, m.PlaybackReply):
-            self._began = self.desk.time
+            self._began = self.context.time
 
     def _draw_types(self, canvas: Canvas, box: theme.Box) -> None:
         choices, words = box.rows(0.2, 0.68)
@@ -76,18 +78,18 @@ class GesturePage(Page):
         canvas.text(words.inset(0.03), FIRST_WORDS[self._type])
 
     def _choose(self, type: GestureType) -> None:
-        self._type, self.desk.stale = type, True
+        self._type, self.context.stale = type, True
 
     def _play(self, entry: Entry) -> None:
-        desk, name = self.desk, self.title
+        context, name = self.context, self.title
         if self._take in entry.damaged_takes:
             return
-        shown = desk.playback is not None and (desk.playback.name, desk.playback.take) == (name, self._take)
-        if self._asked != (wanted := (name, self._take, desk.listing)):
+        shown = context.playback is not None and (context.playback.name, context.playback.take) == (name, self._take)
+        if self._asked != (wanted := (name, self._take, context.listing)):
             self._asked = wanted
-            desk.send(m.Inspect(name, self._take, review=True))
-        if shown and desk.playback:
-            self._player = Player(self._figure, desk.playback)
+            context.send(m.Inspect(name, self._take, review=True))
+        if shown and context.playback:
+            self._player = Player(self._figure, context.playback)
 
     def _draw_takes(self, canvas: Canvas, row: theme.Box, entry: Entry, review: Review | None) -> None:
         takes, marks = entry.takes, dict.fromkeys(entry.damaged_takes, " ✗")
@@ -110,7 +112,7 @@ class GesturePage(Page):
         elif review:
             take = next(take for take in review.takes if take.number == self._take)
             score = [] if take.score is None else [f"scores {take.score:.0%}"]
-            hands = [HANDS[self.desk.playback.hand]] if self._player and self.desk.playback else []
+            hands = [HANDS[self.context.playback.hand]] if self._player and self.context.playback else []
             notes = ", ".join(take.flags or (*hands, *score))
             canvas.text(this, f"Take {take.number}: {notes}", colour=theme.WARNING if take.flags else theme.TEXT)
         else:
@@ -121,31 +123,31 @@ class GesturePage(Page):
             canvas.text(advice, review.advice, colour=theme.GOOD if review.enough else theme.GOLD)
 
     def _actions(self, entry: Entry) -> Actions:
-        desk, name, usable = self.desk, self.title, len(entry.takes) > len(entry.damaged_takes)
+        context, name, usable = self.context, self.title, len(entry.takes) > len(entry.damaged_takes)
         trying: Actions = {
-            "Try": (lambda: desk.push(TryPage(desk, name))) if usable else None,
-            "Practise": (lambda: self._visit(PracticePage(desk, name))) if usable else None,
+            "Try": (lambda: context.push(TryPage(context, name))) if usable else None,
+            "Practise": (lambda: self._session(PracticePage(context, name))) if usable else None,
         }
-        if desk.catalogue.locked:
+        if context.catalogue.locked:
             return trying
         return {
             "Record": partial(
                 record,
-                desk,
+                context,
                 m.RecordTake(name, POSTURE_SECONDS if self._type == "posture" else None, COUNTDOWN, self._type),
                 self._recorded,
             ),
             "Undo": self._undo_last if self._undo else None,
             **trying,
-            "Edit": (lambda: desk.push(EditPage(desk, name, self._take, self._edited))) if entry.takes else None,
+            "Edit": (lambda: context.push(EditPage(context, name, self._take, self._edited))) if entry.takes else None,
         }
 
-    def _visit(self, page: Page) -> None:
+    def _session(self, page: Page) -> None:
         self._asked = ()  # it will ask for another take
-        self.desk.push(page)
+        self.context.push(page)
 
     def _show(self, take: int) -> None:
-        self._take, self.desk.stale = take, True
+        self._take, self.context.stale = take, True
 
     def _recorded(self, take: int) -> None:
         self._take, self._undo = take, m.Delete(self.title, take)
@@ -157,13 +159,13 @@ class GesturePage(Page):
             case m.Delete(name, int(take)):
                 self._undo = m.Restore(name, take)
             case m.Delete():
-                self.desk.back()
+                self.context.back()
 
     def _undo_last(self) -> None:
         if (undo := self._undo) and undo.take:
-            self.desk.send(undo)
-            self.desk.say(f"Take {undo.take} is {'deleted' if isinstance(undo, m.Delete) else 'restored'}.")
-            self._undo, self.desk.stale = None, True
+            self.context.send(undo)
+            self.context.say(f"Take {undo.take} is {'deleted' if isinstance(undo, m.Delete) else 'restored'}.")
+            self._undo, self.context.stale = None, True
 
 
 def _sentence(words: str) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Canvas
-from ..desk import Desk, Page
+from ..context import Page, StudioContext
 from .browsing import LibraryPage, PracticeChoice
 from .calibrating import calibration_page
 from .message import problem_page
@@ -22,30 +22,32 @@ class HomePage(TilePage):
     _has_asked = False
 
     def draw(self, canvas: Canvas) -> None:
-        if self.desk.listing is None:
+        if self.context.listing is None:
             canvas.text(theme.BODY, "Starting…", theme.LARGE, theme.QUIET, centred=True)
             return
-        locked = self.desk.catalogue.locked
+        locked = self.context.catalogue.locked
         self.hint = "This library is locked." if locked else "Point at a button, and hold still to press it."
         super().draw(canvas)
 
     def hear(self, notice: m.Notice) -> None:
-        if isinstance(notice, m.StatusText) and self.desk.listing is None:
-            self.desk.push(problem_page(self.desk, notice.text, {"Try again": partial(self.desk.send, m.Browse())}))
+        if isinstance(notice, m.StatusText) and self.context.listing is None:
+            self.context.push(
+                problem_page(self.context, notice.text, {"Try again": partial(self.context.send, m.Browse())})
+            )
         if isinstance(notice, m.Listed) and not self._has_asked:
             self._has_asked = True
-            if self.desk.missing:
-                self.desk.push(NeededPage(self.desk))
+            if self.context.missing:
+                self.context.push(NeededPage(self.context))
 
     def tiles(self) -> list[Tile]:
-        desk, names, free = self.desk, self.desk.catalogue.names, not self.desk.catalogue.locked
+        context, names, free = self.context, self.context.catalogue.names, not self.context.catalogue.locked
 
-        def opens(page: Callable[[Desk], Page], possible: object = True) -> Callable[[], None] | None:
-            return (lambda: desk.push(page(desk))) if possible else None
+        def opens(page: Callable[[StudioContext], Page], possible: object = True) -> Callable[[], None] | None:
+            return (lambda: context.push(page(context))) if possible else None
 
         teaching = (
-            f"The scene needs {counted(len(desk.missing), 'gesture')}"
-            if desk.missing
+            f"The scene needs {counted(len(context.missing), 'gesture')}"
+            if context.missing
             else "Two or three takes are enough"
         )
         return [

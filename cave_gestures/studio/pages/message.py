@@ -5,7 +5,7 @@ from functools import partial
 
 from .. import theme
 from ..canvas import Canvas
-from ..desk import Desk, Page
+from ..context import Page, StudioContext
 
 Choices = dict[str, Callable[[], object]]
 
@@ -13,8 +13,8 @@ Choices = dict[str, Callable[[], object]]
 class MessagePage(Page):
     """Each choice first goes back. The last is the way out, and does nothing else."""
 
-    def __init__(self, desk: Desk, title: str, text: str, choices: Choices, way_out: str) -> None:
-        super().__init__(desk)
+    def __init__(self, context: StudioContext, title: str, text: str, choices: Choices, way_out: str) -> None:
+        super().__init__(context)
         self.title, self._text, self._choices = title, text, choices | {way_out: lambda: None}
 
     def draw(self, canvas: Canvas) -> None:
@@ -24,9 +24,9 @@ class MessagePage(Page):
         canvas.actions(dict(actions), primary=next(iter(actions)))
 
     def _choose(self, action: Callable[[], object]) -> None:
-        self.desk.back()
+        self.context.back()
         action()
 
 
-def problem_page(desk: Desk, problem: str, choices: Choices | None = None) -> MessagePage:
-    return MessagePage(desk, "That did not work", f"{problem[:1].upper()}{problem[1:]}.", choices or {}, "OK")
+def problem_page(context: StudioContext, problem: str, choices: Choices | None = None) -> MessagePage:
+    return MessagePage(context, "That did not work", f"{problem[:1].upper()}{problem[1:]}.", choices or {}, "OK")

@@ -6,7 +6,7 @@ from functools import partial
 from ...library.names import LONGEST_NAME, fold
 from .. import theme
 from ..canvas import Canvas
-from ..desk import Desk, Page
+from ..context import Page, StudioContext
 from .tiles import Actions, Tile, TilePage
 
 SUGGESTIONS = (
@@ -24,41 +24,43 @@ class NamePage(TilePage):
 
     shape = (4, 3)
 
-    def __init__(self, desk: Desk, title: str, chosen: Callable[[str], None], may_exist: bool, first: str = "") -> None:
-        super().__init__(desk)
+    def __init__(
+        self, context: StudioContext, title: str, chosen: Callable[[str], None], may_exist: bool, first: str = ""
+    ) -> None:
+        super().__init__(context)
         self.title, self._chosen, self._may_exist, self._first = title, chosen, may_exist, first
 
     def tiles(self) -> list[Tile]:
-        wanted = [*filter(None, [self._first]), *self.desk.missing]
-        self.hint = "Names in blue are those that the scene needs." if self.desk.missing else ""
-        free = [name for name in dict.fromkeys((*wanted, *SUGGESTIONS)) if name not in self.desk.catalogue.names]
-        return [Tile(name, partial(self._choose, name, 1), primary=name in self.desk.missing) for name in free]
+        wanted = [*filter(None, [self._first]), *self.context.missing]
+        self.hint = "Names in blue are those that the scene needs." if self.context.missing else ""
+        free = [name for name in dict.fromkeys((*wanted, *SUGGESTIONS)) if name not in self.context.catalogue.names]
+        return [Tile(name, partial(self._choose, name, 1), primary=name in self.context.missing) for name in free]
 
     def actions(self) -> Actions:
-        keyboard = KeyboardPage(self.desk, partial(self._choose, pages=2), self._may_exist)
-        return {"Type a name": partial(self.desk.push, keyboard)}
+        keyboard = KeyboardPage(self.context, partial(self._choose, pages=2), self._may_exist)
+        return {"Type a name": partial(self.context.push, keyboard)}
 
     def _choose(self, name: str, pages: int) -> None:
-        self.desk.back(pages)
+        self.context.back(pages)
         self._chosen(name)
 
 
 class KeyboardPage(Page):
     takes_typing = True
 
-    def __init__(self, desk: Desk, chosen: Callable[[str], None], may_exist: bool) -> None:
-        super().__init__(desk)
+    def __init__(self, context: StudioContext, chosen: Callable[[str], None], may_exist: bool) -> None:
+        super().__init__(context)
         self._chosen, self._may_exist = chosen, may_exist
         self._text, self._rows = "", PLAIN
 
     @property
     def _is_usable(self) -> bool:
         name = fold(self._text)
-        return bool(name) and (self._may_exist or name not in self.desk.catalogue.names)
+        return bool(name) and (self._may_exist or name not in self.context.catalogue.names)
 
     def draw(self, canvas: Canvas) -> None:
         self.title, self.hint = f"Name: {self._text}|", "For a double letter, point away and back."
-        if fold(self._text) in self.desk.catalogue.names:
+        if fold(self._text) in self.context.catalogue.names:
             self.hint = "That gesture exists; takes will be added to it." if self._may_exist else "That name is in use."
         boxes = theme.PAGE.grid(10, 4, gap=0.025)
         for key, box in zip("".join(self._rows), boxes, strict=False):
@@ -69,9 +71,9 @@ class KeyboardPage(Page):
 
     def type(self, text: str, keys: tuple[str, ...]) -> None:
         kept = self._text[: max(len(self._text) - keys.count("backspace"), 0)]
-        self._text, self._rows, self.desk.stale = (kept + text.lower())[:LONGEST_NAME], PLAIN, True
+        self._text, self._rows, self.context.stale = (kept + text.lower())[:LONGEST_NAME], PLAIN, True
         if "enter" in keys and self._is_usable:
             self._chosen(fold(self._text))
 
     def _shift(self) -> None:
-        self._rows, self.desk.stale = ACCENTED if self._rows is PLAIN else PLAIN, True
+        self._rows, self.context.stale = ACCENTED if self._rows is PLAIN else PLAIN, True

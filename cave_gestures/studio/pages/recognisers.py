@@ -7,7 +7,7 @@ from ...plugins.classifiers import BUILT_IN, parse
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Canvas
-from ..desk import Page
+from ..context import Page
 
 SHOWN = 3  # buttons in a row; with plug-ins, the row turns
 
@@ -20,11 +20,11 @@ class RecogniserPage(Page):
 
     def _turn(self) -> None:
         self._first += SHOWN
-        self.desk.stale = True
+        self.context.stale = True
 
     def draw(self, canvas: Canvas) -> None:
-        catalogue = self.desk.catalogue
-        plugins = self.desk.listing.plugins if self.desk.listing else {}
+        catalogue = self.context.catalogue
+        plugins = self.context.listing.plugins if self.context.listing else {}
         for type, row in zip(BUILT_IN, theme.PAGE.rows(1, 1, 1), strict=True):
             names = (*BUILT_IN[type], *plugins.get(type, ()))
             heading, choices = row.rows(0.11, 0.24, gap=0.01)
@@ -38,6 +38,6 @@ class RecogniserPage(Page):
             first = self._first % (SHOWN * math.ceil(len(names) / SHOWN))
             for name, box in zip(names[first : first + SHOWN], boxes, strict=False):
                 choose = m.ChooseRecogniser(type, str(chosen) if name == chosen.name else name)
-                canvas.button(box, name.rpartition(":")[2], partial(self.desk.send, choose), name == chosen.name)
+                canvas.button(box, name.rpartition(":")[2], partial(self.context.send, choose), name == chosen.name)
             if len(names) > SHOWN:
                 canvas.button(boxes[-1], "More", self._turn)

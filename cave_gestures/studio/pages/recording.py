@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from ...frames import HANDS
-from ...library.folder import BACKGROUND_SECONDS
+from ...library.layout import BACKGROUND_SECONDS
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Bar, Canvas
-from ..desk import Desk, Page
+from ..context import Page, StudioContext
 from ..stage import Figure
 from .message import Choices, problem_page
 from .tiles import counted
@@ -29,14 +29,16 @@ class RecordPage(Page):
 
     takes_arm = False
 
-    def __init__(self, desk: Desk, order: m.RecordTake, stored: Callable[[int], None], retry: bool = False) -> None:
-        super().__init__(desk)
+    def __init__(
+        self, context: StudioContext, order: m.RecordTake, stored: Callable[[int], None], retry: bool = False
+    ) -> None:
+        super().__init__(context)
         self.title = f"Recording {order.name or 'the background'}"
         self.hint = "Recording stops by itself."
         self._order, self._stored = order, stored
         self._state = m.Capturing("done", 0) if retry else m.Capturing("countdown", order.countdown)
         self._trail_began, self._unsaved = math.inf, False
-        desk.send(m.SaveAgain() if retry else order)
+        context.send(m.SaveAgain() if retry else order)
 
     def draw(self, canvas: Canvas) -> None:
         stage, side = theme.PAGE.columns(1.5, 1.2)
@@ -47,7 +49,7 @@ class RecordPage(Page):
         self._bar = Bar(canvas, bar) if self._order.seconds else None
 
     def update(self, moved: bool) -> None:
-        desk, phase, left, seconds = self.desk, self._state.phase, self._state.left, self._order.seconds
+        context, phase, left, seconds = self.context, self._state.phase, self._state.left, self._order.seconds
         (sign, words), shaped = PROMPTS[phase], self._order.type in ("sign", "posture")
         if self._order.name is None and phase != "done":
             words = "Talk, point and move about, but make no gesture."
@@ -57,48 +59,50 @@ class RecordPage(Page):
             self._bar.show(1 - left / seconds)
         colour = {"ready": theme.GOOD, "done": theme.GOOD, "moving": theme.WARNING}.get(phase, theme.TEXT)
         self._sign.show(sign or str(math.ceil(left)), colour)
-        if (operator := desk.mirror.operator) is None:
+        if (operator := context.mirror.operator) is None:
             self._words.show("Nobody is in view.", theme.WARNING)
-        elif raised := [hand for hand in operator.hidden if desk.mirror.is_raised(hand)]:
+        elif raised := [hand for hand in operator.hidden if context.mirror.is_raised(hand)]:
             self._words.show(f"The sensor cannot see your {raised[0].replace('_', ' ')}.", theme.WARNING)
-        elif shaped and not operator.crops and any(map(desk.mirror.is_raised, HANDS)):
+        elif shaped and not operator.crops and any(map(context.mirror.is_raised, HANDS)):
             self._words.show("Come nearer, and keep the hand clear of your body.", theme.WARNING)
         else:
             self._words.show(words)
         if moved:
-            since = desk.time - BACKGROUND_TRAIL if self._order.name is None else self._trail_began
-            self._figure.show(desk.mirror.joints, desk.mirror.trails(since), desk.mirror.crops if shaped else None)
+            since = context.time - BACKGROUND_TRAIL if self._order.name is None else self._trail_began
+            self._figure.show(
+                context.mirror.joints, context.mirror.trails(since), context.mirror.crops if shaped else None
+            )
 
     def hear(self, notice: m.Notice) -> None:
-        desk = self.desk
+        context = self.context
         match notice:
             case m.Capturing(phase):
                 self._state = notice
                 if phase in ("countdown", "ready"):
-                    self._trail_began = desk.time
+                    self._trail_began = context.time
             case m.Stored(_, take):
-                desk.back()
+                context.back()
                 self._stored(take)
             case m.Unsaved():
                 self._unsaved = True
             case m.StatusText(text, problem=True):
-                again = partial(record, desk, self._order, self._stored, self._unsaved)
+                again = partial(record, context, self._order, self._stored, self._unsaved)
                 choices: Choices = {"Save again" if self._unsaved else "Record again": again}
-                desk.swap(problem_page(desk, text, choices))
+                context.swap(problem_page(context, text, choices))
 
     def leave(self) -> None:
-        self.desk.send(m.CancelRecording())
+        self.context.send(m.CancelRecording())
 
 
-def record(desk: Desk, order: m.RecordTake, stored: Callable[[int], None], retry: bool = False) -> None:
-    desk.push(RecordPage(desk, order, stored, retry))
+def record(context: StudioContext, order: m.RecordTake, stored: Callable[[int], None], retry: bool = False) -> None:
+    context.push(RecordPage(context, order, stored, retry))
 
 
 class BackgroundPage(Page):
     title = "Background"
 
     def draw(self, canvas: Canvas) -> None:
-        desk, background = self.desk, self.desk.catalogue.background
+        context, background = self.context, self.context.catalogue.background
         canvas.box(theme.BODY, theme.WELL)
         words, count = theme.BODY.inset(0.1).rows(3, 1)
         canvas.text(
@@ -109,6 +113,6 @@ class BackgroundPage(Page):
         )
         canvas.text(count, counted(len(background.takes), "recording") + " so far", colour=theme.GOLD, centred=True)
         order = m.RecordTake(None, BACKGROUND_SECONDS, COUNTDOWN)
-        last = partial(desk.send, m.Delete(None, background.takes[-1])) if background.takes else None
-        start = partial(record, desk, order, lambda _: desk.say("The background is saved."))
+        last = partial(context.send, m.Delete(None, background.takes[-1])) if background.takes else None
+        start = partial(record, context, order, lambda _: context.say("The background is saved."))
         canvas.actions({"Record": start, "Delete the last": last}, primary="Record")

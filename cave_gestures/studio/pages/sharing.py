@@ -12,10 +12,10 @@ class SharingPage(TilePage):
     when_empty = "Exported libraries that are put in the folder below appear here, to be merged."
 
     def tiles(self) -> list[Tile]:
-        listing = self.desk.listing
+        listing = self.context.listing
         assert listing
         self.hint = listing.exchange_folder
-        return [Tile(f"Merge {file}", partial(self.desk.send, m.Merge(file))) for file in listing.exchange_files]
+        return [Tile(f"Merge {file}", partial(self.context.send, m.Merge(file))) for file in listing.exchange_files]
 
     def actions(self) -> Actions:
-        return {"Export this library": partial(self.desk.send, m.Export())}
+        return {"Export this library": partial(self.context.send, m.Export())}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...library.catalogue import Entry
 from .. import theme
 from ..canvas import Canvas
-from ..desk import Page
+from ..context import Page
 from ..stage import draw_sketch, hand_outline
 
 Actions = dict[str, Callable[[], object] | None]
@@ -58,7 +58,7 @@ class TilePage(Page):
         canvas.actions(actions)
 
     def _turn(self, leaf: int) -> None:
-        self._leaf, self.desk.stale = leaf, True
+        self._leaf, self.context.stale = leaf, True
 
 
 def _draw_tile(canvas: Canvas, box: theme.Box, tile: Tile) -> None:

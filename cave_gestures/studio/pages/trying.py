@@ -7,7 +7,7 @@ from ...events import GRAB, NearMiss
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Bar, Canvas
-from ..desk import Desk, Page
+from ..context import Page, StudioContext
 from ..stage import Figure, Player
 
 TRAIL_SECONDS = 1.5
@@ -34,13 +34,13 @@ class AttemptsPage(Page):
 
     shows_hands = False
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: StudioContext) -> None:
+        super().__init__(context)
         self.attempts: list[Attempt] = []
-        self._began = desk.time
+        self._began = context.time
         self._miss: NearMiss | None = None
         self._unjudged: NearMiss | None = None
-        self._stirred_at = desk.time
+        self._stirred_at = context.time
         self._operator: Figure | None = None
 
     def hear(self, notice: m.Notice) -> None:
@@ -48,7 +48,7 @@ class AttemptsPage(Page):
             return
         if (miss := notice.near_miss) and miss != self._miss:
             self._unjudged = miss
-        self._miss, self._stirred_at = miss, self.desk.time if notice.events else self._stirred_at
+        self._miss, self._stirred_at = miss, self.context.time if notice.events else self._stirred_at
         for event in notice.events:
             if event.kind in ("hold", "release") and event.name != GRAB:
                 self.takes_arm = event.kind == "release"  # an arm that holds a posture up is not pointing
@@ -57,7 +57,7 @@ class AttemptsPage(Page):
 
     def _judge_miss(self) -> None:
         """Not at once: the first part of one gesture is often a near miss of another."""
-        if (miss := self._unjudged) is None or self.desk.time - max(miss.end, self._stirred_at) < VERDICT_SECONDS:
+        if (miss := self._unjudged) is None or self.context.time - max(miss.end, self._stirred_at) < VERDICT_SECONDS:
             return
         self._unjudged, last = None, self.attempts[-1] if self.attempts else None
         if last is None or last.fault or miss.start > last.end + AFTERMATH_SECONDS:
@@ -76,9 +76,9 @@ class AttemptsPage(Page):
     def update(self, moved: bool) -> None:
         self._judge_miss()
         if moved and self._operator:
-            mirror = self.desk.mirror
+            mirror = self.context.mirror
             crops = mirror.crops if self.shows_hands else None
-            self._operator.show(mirror.joints, mirror.trails(self.desk.time - TRAIL_SECONDS), crops)
+            self._operator.show(mirror.joints, mirror.trails(self.context.time - TRAIL_SECONDS), crops)
 
 
 def _score_bar(canvas: Canvas, box: theme.Box) -> Bar:
@@ -93,12 +93,12 @@ class TryPage(AttemptsPage):
     title = "Try the gestures"
     hint = "Of those that pass the mark, the best is sent."
 
-    def __init__(self, desk: Desk, first: str = "") -> None:
-        super().__init__(desk)
-        names = sorted(desk.catalogue.names, key=lambda name: name != first)[: SCORE_COLUMNS * SCORE_ROWS]
+    def __init__(self, context: StudioContext, first: str = "") -> None:
+        super().__init__(context)
+        names = sorted(context.catalogue.names, key=lambda name: name != first)[: SCORE_COLUMNS * SCORE_ROWS]
         self._scored_at = dict.fromkeys(names, -math.inf) | {name: math.inf for name in names if name == first}
         self._names = names
-        self.shows_hands = any(entry.portrait for entry in desk.catalogue.gestures.values())
+        self.shows_hands = any(entry.portrait for entry in context.catalogue.gestures.values())
         self._scores: dict[str, float] = {}
 
     def draw(self, canvas: Canvas) -> None:
@@ -124,8 +124,8 @@ class TryPage(AttemptsPage):
         """In a large library, a gesture that scores takes the place of the one that has been quiet longest."""
         if name not in self._names:
             quietest = min(reversed(self._names), key=lambda other: self._scored_at[other])
-            self._names[self._names.index(quietest)], self.desk.stale = name, True
-        self._scored_at[name] = max(self._scored_at.get(name, -math.inf), self.desk.time)
+            self._names[self._names.index(quietest)], self.context.stale = name, True
+        self._scored_at[name] = max(self._scored_at.get(name, -math.inf), self.context.time)
 
     def update(self, moved: bool) -> None:
         super().update(moved)
@@ -143,22 +143,22 @@ class TryPage(AttemptsPage):
 class PracticePage(AttemptsPage):
     hint = "Follow the blue hand. Yours is gold."
 
-    def __init__(self, desk: Desk, name: str) -> None:
-        super().__init__(desk)
+    def __init__(self, context: StudioContext, name: str) -> None:
+        super().__init__(context)
         self.title, self._name = f"Practise {name}", name
-        entry = desk.catalogue.gestures[name]
+        entry = context.catalogue.gestures[name]
         self._take = next(take for take in entry.takes if take not in entry.damaged_takes)
         self._ghost: Player | None = None
-        desk.send(m.Inspect(name, self._take, review=False))
+        context.send(m.Inspect(name, self._take, review=False))
 
     def draw(self, canvas: Canvas) -> None:
         stage, side = theme.PAGE.columns(1.5, 1.2)
         canvas.box(stage, theme.WELL)
-        ghost, playback = Figure(canvas, stage, (0.12, 0.25, 0.38, 1), theme.GHOST), self.desk.playback
+        ghost, playback = Figure(canvas, stage, (0.12, 0.25, 0.38, 1), theme.GHOST), self.context.playback
         self._ghost = Player(ghost, playback) if playback and playback.name == self._name else None
         self._operator = Figure(canvas, stage, (0, 0, 0, 0), theme.GOLD)
         score, verdict, tally, *history = side.rows(0.3, 0.22, 0.1, *[0.045] * ATTEMPTS_SHOWN, gap=0.045)
-        attempts = [self._judged(attempt) for attempt in self.attempts if attempt.name in self.desk.catalogue.names]
+        attempts = [self._judged(attempt) for attempt in self.attempts if attempt.name in self.context.catalogue.names]
         if not attempts:
             canvas.text(verdict, "Your turn.", theme.LARGE, theme.QUIET, centred=True)
             return
@@ -174,9 +174,9 @@ class PracticePage(AttemptsPage):
 
     def _add(self, attempt: Attempt, start: float) -> None:
         super()._add(attempt, start)
-        self.desk.stale = True
+        self.context.stale = True
 
     def update(self, moved: bool) -> None:
         super().update(moved)
         if self._ghost:
-            self._ghost.show(self.desk.time - self._began)
+            self._ghost.show(self.context.time - self._began)

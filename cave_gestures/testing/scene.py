@@ -23,11 +23,10 @@ from ..errors import CaveError, nearest_name
 from ..events import GestureEvent, GestureType, Hand
 from ..frames import JOINTS, Person
 from ..geometry import Point, Ray, as_point, unit
-from ..library.folder import check_type
+from ..library.layout import check_type
 from ..library.names import gesture_name
 from ..worker.messages import TrackingUpdate
-from .borrowing import Running, borrowed
-from .swallowed import SwallowedErrors
+from .sandbox import CapturedErrors, Running, sandboxed
 
 RATE = 60
 INPUT, DRAWING = -50, 50  # the sorts of Panda3D's tasks
@@ -38,7 +37,7 @@ HANGING = math.sin(math.radians(-45))  # an arm below this points at nothing, as
 STANDING = {"shoulder": (0.18, 0.0, -0.22), "elbow": (0.2, 0.0, -0.5), "hand": (0.2, 0.0, -0.78)}
 
 
-class Rehearsal:
+class SceneUnderTest:
     """`globals` are the script's, `base` is its ShowBase, and `events` are all that it has been sent.
 
     Time passes only in `step` and `until`, at 60 frames a second. They raise what a handler or a task raised.
@@ -60,9 +59,9 @@ class Rehearsal:
         self.globals: dict[str, Any] = {"__name__": "__main__"}
         self._caves: list[Cave] = []
         self._pointing: Hand = "right"
-        self._errors = SwallowedErrors(undo)
+        self._errors = CapturedErrors(undo)
         undo.enter_context(held_clock())
-        undo.enter_context(borrowed(showbase))
+        undo.enter_context(sandboxed(showbase))
 
         def adopt(cave: Cave) -> None:
             self._caves.append(cave)
@@ -71,7 +70,7 @@ class Rehearsal:
         caves = undo.enter_context(ExitStack())
         overrides = {name: str(value) for name, value in ({"log": "", "replay": ""} | settings).items()}
         undo.enter_context(launching(Launch(overrides, adopt, hurried=True, pretended=_types(gestures))))
-        showbase.taskMgr.add(self._advance, "cave-rehearsal", sort=DRAWING)
+        showbase.taskMgr.add(self._advance, "cave-test", sort=DRAWING)
         if script is None:
             init(ShowBase())
         else:
@@ -134,11 +133,11 @@ class Rehearsal:
         self.step()
 
     def press(self, *keys: str) -> None:
-        """Each goes down for a frame, and comes up."""
+        """Presses each key for a frame, and lets it go."""
         for key in keys:
             for suffix in ("", "-up"):
                 event = (f"cave-key{suffix}", (key,)) if self.cave.studio.is_open else (f"{key}{suffix}", ())
-                self.base.taskMgr.add(throw, "cave-rehearsal-key", sort=INPUT, extraArgs=event)
+                self.base.taskMgr.add(throw, "cave-test-key", sort=INPUT, extraArgs=event)
                 self.step()
 
     @property

@@ -15,7 +15,7 @@ PER_SPEED = np.array([20.0 if name.endswith("hand") else 8.0 for name in JOINTS]
 SPEED_CUTOFF = 2.0
 
 
-class Steadier:
+class OneEuroFilter:
     def __init__(self, joints: Array, time: float, at_rest: Array = AT_REST, per_speed: Array = PER_SPEED) -> None:
         self._cutoffs = at_rest, per_speed
         self._joints, self._velocity, self._time = joints.copy(), np.zeros_like(joints), time

@@ -18,61 +18,63 @@ PIXELS_PER_METRE, MOST_FRAMES = 180, 32  # of a sign as a recogniser gets it
 FARTHEST = 0.8  # metres from the middle of a sign
 
 
-class Glimpse(NamedTuple):
+class HandObservation(NamedTuple):
     time: float
     shape: Array  # a unit vector
     place: Point  # in the body's frame
     image: Array
 
 
-def apart(shape: Array, others: Array) -> Array:
+def shape_distance(shape: Array, others: Array) -> Array:
     """Squared distances between unit vectors."""
     return np.asarray(np.maximum(2 - 2 * (others @ shape), 1e-4))
 
 
-class Glimpsing:
+class HandObserver:
     def __init__(self) -> None:
-        self._last: list[Glimpse | None] = [None, None]
+        self._last: list[HandObservation | None] = [None, None]
 
-    def see(self, time: float, person: Person | None, body: BodyFrame) -> list[Glimpse | None]:
+    def see(self, time: float, person: Person | None, body: BodyFrame) -> list[HandObservation | None]:
         """The right hand and the left, where they can be made out."""
-        seen: list[Glimpse | None] = [None, None]
+        seen: list[HandObservation | None] = [None, None]
         for number, hand in enumerate(HANDS):
             if person and hand in person.crops and hand in person.joints:
                 shape = describe_hand(image := person.crops[hand].image)
                 if last := self._last[number]:
                     shape += np.float32(math.exp(-(time - last.time) / SMOOTHING_SECONDS)) * (last.shape - shape)
                     shape /= np.linalg.norm(shape) + 1e-9
-                seen[number] = self._last[number] = Glimpse(time, shape, body.local(person.joints[hand]), image)
+                seen[number] = self._last[number] = HandObservation(time, shape, body.local(person.joints[hand]), image)
         return seen
 
 
-def glimpses_in(take: Sequence[Frame]) -> Iterator[list[Glimpse | None]]:
-    body, glimpsing = BodyFrame(), Glimpsing()
+def observations_in(take: Sequence[Frame]) -> Iterator[list[HandObservation | None]]:
+    body, glimpsing = BodyFrame(), HandObserver()
     for frame in take:
         person = frame.people[0] if frame.people else None
         body.follow(frame.time, person.joints if person else {})
         yield glimpsing.see(frame.time, person, body)
 
 
-def between(glimpses: Sequence[Glimpse], start: float, end: float) -> list[Glimpse]:
-    return [glimpse for glimpse in glimpses if start <= glimpse.time <= end]
+def between(observations: Sequence[HandObservation], start: float, end: float) -> list[HandObservation]:
+    return [observation for observation in observations if start <= observation.time <= end]
 
 
-def filmed(hands: Sequence[Sequence[Glimpse]]) -> Array:
+def filmed(hands: Sequence[Sequence[HandObservation]]) -> Array:
     """(frames, height, width): each hand's image where the hand was, as in a data set of signs."""
-    times = sorted({glimpse.time for hand in hands for glimpse in hand})
+    times = sorted({observation.time for hand in hands for observation in hand})
     frames = {time: n for n, time in enumerate(times[:: math.ceil(len(times) / MOST_FRAMES)])}
-    shown = [glimpse for hand in hands for glimpse in hand if glimpse.time in frames]
-    places = np.array([(-glimpse.place[2], -glimpse.place[0]) for glimpse in shown])  # as the sensor sees them
+    shown = [observation for hand in hands for observation in hand if observation.time in frames]
+    places = np.array(
+        [(-observation.place[2], -observation.place[0]) for observation in shown]
+    )  # as the sensor sees them
     middles = (places - np.median(places, axis=0)).clip(-FARTHEST, FARTHEST) * PIXELS_PER_METRE
-    sizes = np.array([glimpse.image.shape for glimpse in shown])
+    sizes = np.array([observation.image.shape for observation in shown])
     corners = (middles - sizes / 2).round().astype(int)
     corners -= corners.min(axis=0)
     film = np.zeros((len(frames), *(corners + sizes).max(axis=0)), np.uint16)
-    for glimpse, (top, left), (height, width) in zip(shown, corners, sizes, strict=True):
-        window = film[frames[glimpse.time], top : top + height, left : left + width]
-        np.copyto(window, glimpse.image, where=glimpse.image > 0)
+    for observation, (top, left), (height, width) in zip(shown, corners, sizes, strict=True):
+        window = film[frames[observation.time], top : top + height, left : left + width]
+        np.copyto(window, observation.image, where=observation.image > 0)
     return film
 
 
@@ -80,11 +82,13 @@ class FingerWatch:
     """Notices a hand changing its shape."""
 
     def __init__(self) -> None:
-        self._glimpsing, self._body = Glimpsing(), BodyFrame()
+        self._observer, self._body = HandObserver(), BodyFrame()
         self._shapes: dict[int, Array] = {}
 
     def moved(self, time: float, person: Person | None) -> bool:
-        seen = {n: each.shape for n, each in enumerate(self._glimpsing.see(time, person, self._body)) if each}
-        changed = {n: shape for n, shape in seen.items() if apart(shape, self._shapes.setdefault(n, shape)) > CHANGED}
+        seen = {n: each.shape for n, each in enumerate(self._observer.see(time, person, self._body)) if each}
+        changed = {
+            n: shape for n, shape in seen.items() if shape_distance(shape, self._shapes.setdefault(n, shape)) > CHANGED
+        }
         self._shapes |= changed
         return bool(changed)

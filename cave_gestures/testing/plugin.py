@@ -1,4 +1,4 @@
-"""A pytest plugin for testing scenes with no window, sensor or worker. It imports Panda3D only when it is used.
+"""The fixtures. They import Panda3D only when they are used.
 
 def test_a_wave_opens_the_door(cave_scene):
     scene = cave_scene("scene.py", room="three-wall")
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from .rehearsal import Rehearsal
+    from .scene import SceneUnderTest
 
 pytest.register_assert_rewrite("cave_gestures.conformance")
 
@@ -22,23 +22,23 @@ pytest.register_assert_rewrite("cave_gestures.conformance")
 @pytest.fixture(scope="session")
 def cave_showbase() -> Any:
     """The one ShowBase that a process may have, drawing offscreen. Override it if your tests make their own."""
-    from .rehearsal import offscreen_showbase
+    from .sandbox import offscreen_showbase
 
     return offscreen_showbase()
 
 
 @pytest.fixture
-def cave_scene(cave_showbase: Any) -> Iterator[Callable[..., "Rehearsal"]]:
-    """Starts a scene's script, or with none an empty scene, and returns a `Rehearsal`. A second call ends the first.
+def cave_scene(cave_showbase: Any) -> Iterator[Callable[..., "SceneUnderTest"]]:
+    """Starts a scene's script, or an empty scene, and returns a `SceneUnderTest`. A second call ends the first.
 
     It takes `arguments` for the script, `gestures` that count as taught, and the settings of `init()`.
     """
-    from .rehearsal import Rehearsal
+    from .scene import SceneUnderTest
 
     with ExitStack() as undo:
 
-        def start(*script: Any, **options: Any) -> Rehearsal:
+        def start(*script: Any, **options: Any) -> SceneUnderTest:
             undo.close()
-            return Rehearsal(cave_showbase, undo, *script, **options)
+            return SceneUnderTest(cave_showbase, undo, *script, **options)
 
         yield start

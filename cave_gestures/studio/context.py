@@ -20,8 +20,8 @@ class Page:
     takes_arm = True  # or else the arm is busy, and presses nothing
     takes_typing: ClassVar[bool] = False
 
-    def __init__(self, desk: "Desk") -> None:
-        self.desk = desk
+    def __init__(self, context: "StudioContext") -> None:
+        self.context = context
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
@@ -39,7 +39,7 @@ class Page:
         pass
 
 
-class Desk:
+class StudioContext:
     def __init__(
         self,
         room: Room,

@@ -13,7 +13,7 @@ HEADROOM = 0.2  # the picture's middle lies this far above the cloud's, so that 
 
 
 @compiled
-def portrait(points: Array, axes: Array, spacing: float) -> tuple[Array, Array]:
+def orthographic_image(points: Array, axes: Array, spacing: float) -> tuple[Array, Array]:
     """A (2, PIXELS, PIXELS) mask and relative depth, and the point at its middle along `axes`."""
     seen = np.empty((3, len(points)))
     for n in range(len(points)):

@@ -1,8 +1,10 @@
-"""Lends a process's one ShowBase to a scene's script, and takes away whatever the script leaves on it."""
+"""Lends a process's one ShowBase to a scene's script, cleans up after it, and captures the errors that it logs."""
 
 import builtins
+import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from inspect import iscoroutine, iscoroutinefunction
 from typing import Any
 from unittest.mock import patch
 
@@ -34,7 +36,7 @@ def _run(*_: object) -> None:
 
 
 @contextmanager
-def borrowed(real: Any) -> Iterator[None]:
+def sandboxed(real: Any) -> Iterator[None]:
     """Meanwhile `ShowBase()`, or a subclass, makes a twin of the real one, and nothing is drawn unless asked for."""
 
     def twin(base: Any, *_: object, **__: object) -> None:
@@ -103,3 +105,33 @@ def _activity_kept(base: Any) -> Iterator[None]:
     for event, owner in handlers() - heard:
         messenger.ignore(event, messenger._getObject(owner))
     EventQueue.get_global_event_queue().clear()
+
+
+class CapturedErrors(logging.Handler):
+    def __init__(self, undo: ExitStack) -> None:
+        super().__init__()
+        self._logged: list[BaseException] = []
+        self._tasks: list[Any] = []
+        log, add = logging.getLogger("cave_gestures"), TaskManager.add
+        log.addHandler(self)
+        undo.callback(log.removeHandler, self)
+
+        def add_and_watch(manager: Any, funcOrTask: Any, *arguments: Any, **options: Any) -> Any:
+            task = add(manager, funcOrTask, *arguments, **options)
+            if iscoroutine(funcOrTask) or iscoroutinefunction(funcOrTask):
+                self._tasks.append(task)
+            return task
+
+        undo.enter_context(patch.object(TaskManager, "add", add_and_watch))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.exc_info and record.exc_info[1]:
+            self._logged.append(record.exc_info[1])
+
+    def raise_first(self) -> None:
+        if self._logged:
+            raise self._logged.pop(0)
+        for task in [task for task in self._tasks if task.done()]:
+            self._tasks.remove(task)
+            if not task.cancelled():
+                task.result()  # where Panda3D keeps a coroutine's exception

@@ -9,9 +9,10 @@ from pathlib import Path
 from ..errors import LibraryError, RecordingError
 from ..events import GestureType
 from ..plugins import classifiers
-from ..spotting import Lesson, learn
+from ..spotting import GestureModel, learn
 from .fingerprints import fingerprint
-from .folder import LibraryFolder, Shelf
+from .folder import LibraryFolder
+from .layout import Shelf
 from .takes import Take
 
 log = logging.getLogger("cave_gestures")
@@ -27,7 +28,7 @@ def _stamp(file: Path) -> Stamp:
     return file, status.st_mtime_ns, status.st_size
 
 
-class Study:
+class TrainingCache:
     """`gestures` and `background` hold the takes that could be read, and `problems` names the rest."""
 
     def __init__(self) -> None:
@@ -39,7 +40,7 @@ class Study:
         self._read: dict[Stamp, Take | str] = {}
         self._marks: dict[Stamp, bytes | None] = {}
         self._sources: dict[str, tuple[Stamp, ...]] = {}
-        self._lessons: dict[tuple[Stamp, ...], Lesson] = {}
+        self._gesture_models: dict[tuple[Stamp, ...], GestureModel] = {}
 
     @property
     def damaged(self) -> set[Path]:
@@ -50,7 +51,7 @@ class Study:
         """Equal for two readings only if they teach the same."""
         return self._sources, self.recognisers
 
-    def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> "Study":
+    def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> "TrainingCache":
         problems = list(folder.strays())
         self.recognisers = {}
         for type, text in folder.settings().recognisers.items():
@@ -58,7 +59,7 @@ class Study:
                 self.recognisers[type] = text
             else:
                 command = f"cave-gestures library recogniser LIBRARY {type} {shlex.quote(text)}"
-                remedy = f"if you trust it, choose it: {command}" if ":" in name else "install that plug-in"
+                remedy = f"if you trust it, choose it: {command}" if ":" in name else "no such plug-in is installed"
                 problems.append(f"{name} is not used, and the default names each {type}; {remedy}")
         self.shelves = folder.shelves(problems=problems)
         shelves = (*self.shelves.values(), folder.background)
@@ -91,15 +92,17 @@ class Study:
         self.problems = problems
         return self
 
-    def lessons(self, progress: Callable[[float], None] = lambda _: None) -> dict[str, Lesson]:
-        stale = {name: takes for name, takes in self.gestures.items() if self._sources[name] not in self._lessons}
+    def gesture_models(self, progress: Callable[[float], None] = lambda _: None) -> dict[str, GestureModel]:
+        stale = {
+            name: takes for name, takes in self.gestures.items() if self._sources[name] not in self._gesture_models
+        }
         steps, total = count(1), len(stale) + len(self.background)
         shown = {name: [take.shown for take in takes.values() if take.shown] for name, takes in stale.items()}
         background = [take.frames for take in self.background.values()]
         fresh = learn(shown, background, lambda: progress(next(steps) / total)) if shown else {}
-        lessons = {name: fresh.get(name) or self._lessons[self._sources[name]] for name in self.gestures}
-        self._lessons = {self._sources[name]: lesson for name, lesson in lessons.items()}
-        return lessons
+        gesture_models = {name: fresh.get(name) or self._gesture_models[self._sources[name]] for name in self.gestures}
+        self._gesture_models = {self._sources[name]: gesture for name, gesture in gesture_models.items()}
+        return gesture_models
 
 
 def _take_or_problem(file: Path, type: GestureType | None) -> Take | str:
