@@ -17,7 +17,7 @@ _FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 
 def compiled(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and release the GIL while it runs."""
-    jit = partial(numba.njit, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
+    jit = partial(numba.njit, nogil=True, fastmath=_FAST_MATH, error_model="numpy", no_cfunc_wrapper=True)
     try:
         return cast(Function, jit(cache=True)(function))
     except RuntimeError:  # numba has found no folder that it can write in

@@ -66,14 +66,17 @@ def _features(paths: Sequence[ArrayLike]) -> Array:
 def _kernel(rows: Array, examples: Array) -> Array:
     """`examples` is (features, examples), so that the many features which a path lacks are never read."""
     kernel, alike = np.zeros((len(rows), examples.shape[1])), np.empty(examples.shape[1], np.float32)
+    present = np.empty(rows.shape[1], np.int64)
     for m in range(len(rows)):
         for part in range(3):
-            alike[:] = 0
-            for feature in range(BOUNDS[part], BOUNDS[part + 1]):
-                value = rows[m, feature]
-                if value != 0:
-                    for n in range(len(alike)):
-                        alike[n] += value * examples[feature, n]
+            alike[:], count = 0, 0
+            for feature in range(BOUNDS[part], BOUNDS[part + 1]):  # listed first, since a branch here is mispredicted
+                present[count] = feature
+                count += rows[m, feature] != 0
+            for feature in present[:count]:
+                value, theirs = rows[m, feature], examples[feature]
+                for n in range(len(alike)):
+                    alike[n] += value * theirs[n]
             for n in range(len(alike)):
                 kernel[m, n] += KERNEL_SHARES[part] * math.exp(KERNEL_SHARPNESS[part] * (alike[n] - 1))
     return kernel

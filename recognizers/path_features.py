@@ -52,6 +52,7 @@ def _headings(points: Array) -> Array:
     """For each step, how nearly it points along each direction of the compass. A pause points nowhere."""
     stride = math.sqrt(((points[1:] - points[:-1]) ** 2).sum() / STEPS) + 1e-300
     headings = np.empty((STEPS, BINS), np.float32)
+    floor, slope = np.float32(1 - SHARPNESS / 16), SHARPNESS / 16
     for step in range(STEPS):
         x, y, z = (
             points[step + 1, 0] - points[step, 0],
@@ -59,10 +60,12 @@ def _headings(points: Array) -> Array:
             points[step + 1, 2] - points[step, 2],
         )
         length = math.sqrt(x * x + y * y + z * z) + 1e-300
+        weight, scale = np.float32(min(length / (SHORT_STEP * stride), 1)), slope / length
+        along = np.float32(x * scale), np.float32(y * scale), np.float32(z * scale)
         for way in range(BINS):
-            agreement = (x * COMPASS[0, way] + y * COMPASS[1, way] + z * COMPASS[2, way]) / length
-            near = 1 + SHARPNESS * (agreement - 1) / 16  # exp() by squaring, which vectorises
-            headings[step, way] = min(length / (SHORT_STEP * stride), 1) * near**16 if near > 0.4 else 0
+            near = floor + along[0] * COMPASS[0, way] + along[1] * COMPASS[1, way] + along[2] * COMPASS[2, way]
+            fourth = (near * near) * (near * near)  # exp() by squaring, which vectorises
+            headings[step, way] = weight * (fourth * fourth) * (fourth * fourth) if near > 0.4 else np.float32(0)
     return headings
 
 

@@ -52,13 +52,20 @@ def advance(cells: Array, bounds: Array, table: Array, step: Array, cost: Array,
 
 
 @compiled
+def _square(difference: np.float32) -> np.float32:
+    square = difference * difference
+    return square if square > 0 else np.float32(0)  # what either lacks is NaN, and costs nothing
+
+
+@compiled
 def _distances(cells: Array, features: Array, arms: int, begin: int, out: Array) -> None:
     out[:] = 0
-    for feature in range(ARM_FEATURES * arms):
-        value, taught = features[feature], cells[feature, begin : begin + len(out)]
+    end = begin + len(out)
+    for first in range(0, ARM_FEATURES * arms, 3):  # a vector at a time, which saves passes over `out`
+        x, y, z = features[first], features[first + 1], features[first + 2]
+        xs, ys, zs = cells[first, begin:end], cells[first + 1, begin:end], cells[first + 2, begin:end]
         for n in range(len(out)):
-            square = (taught[n] - value) * (taught[n] - value)
-            out[n] += square if square > 0 else np.float32(0)  # what either lacks is NaN, and costs nothing
+            out[n] += _square(xs[n] - x) + _square(ys[n] - y) + _square(zs[n] - z)
     share = np.float32(1 / arms)
     for n in range(len(out)):
         out[n] = np.sqrt(out[n] * share)

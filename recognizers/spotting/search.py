@@ -78,7 +78,7 @@ def search(
     for template in range(len(table)):
         last = table[template, LAST]
         costs[now % _RECENT, template] = cost[last] * scales[last] if allowed[template] else FAR
-    _best_beginnings(table, allowed, cost, scales, beginnings[now % _RECENT])
+    _best_beginnings(table, allowed, cost, scales, columns[1], beginnings[now % _RECENT])
     count = 0
     for kind in range(3):  # beginnings, whole templates, and whole ones again with more of what followed
         end = now - (AFTER if kind == 2 else SOON)
@@ -123,14 +123,14 @@ def _examine(
 
 
 @compiled
-def _keep(best: Array, template: int, cell: int, cost: float) -> None:
-    """Puts a proposal in place of the worst in `best`, if it is better."""
+def _keep(best: Array, channel: int, template: int, cell: int, cost: np.float32) -> None:
+    """Puts a proposal in place of a channel's worst in `best`, if it is better."""
     worst = 0
-    for n in range(len(best)):
-        if best[n, 0] < 0 or (best[worst, 0] >= 0 and best[n, 2] > best[worst, 2]):
+    for n in range(best.shape[1]):
+        if best[channel, n, 0] < 0 or (best[channel, worst, 0] >= 0 and best[channel, n, 2] > best[channel, worst, 2]):
             worst = n
-    if best[worst, 0] < 0 or cost < best[worst, 2]:
-        best[worst, 0], best[worst, 1], best[worst, 2] = template, cell, cost
+    if best[channel, worst, 0] < 0 or cost < best[channel, worst, 2]:
+        best[channel, worst, 0], best[channel, worst, 1], best[channel, worst, 2] = template, cell, cost
 
 
 @compiled
@@ -138,42 +138,42 @@ def _best_wholes(table: Array, costs: Array, end: int) -> Array:
     """For each channel, the cuts whose best template fits better at `end` than just before or after."""
     best, begin = np.full((3, MOST_WHOLE, 3), -1.0), 0
     here = costs[end % _RECENT]
-    while begin < len(table):
-        entry, stop, template = table[begin], begin, begin
-        while stop < len(table) and table[stop, CUT] == entry[CUT] and _same_gesture(table[stop], entry):
+    while begin < len(table):  # no row is taken as a view here, since counting its references costs more than the work
+        cut, stop, template = table[begin, CUT], begin, begin
+        while stop < len(table) and table[stop, CUT] == cut and _same_gesture(table, stop, begin):
             template, stop = stop if here[stop] < here[template] else template, stop + 1
-        least = here[template] < WORST_COST and entry[CUT] != COUNTER
+        least = here[template] < WORST_COST and cut != COUNTER
         for step in range(end - SOON, end + SOON + 1 if least else 0):
             for other in range(begin, stop):
                 least = least and costs[step % _RECENT, other] >= here[template]
         if least:
-            _keep(best[entry[CHANNEL]], template, table[template, LAST], here[template])
+            _keep(best, table[begin, CHANNEL], template, table[template, LAST], here[template])
         begin = stop
     return best
 
 
 @compiled
-def _same_gesture(a: Array, b: Array) -> bool:
-    return bool(a[GESTURE] == b[GESTURE] and a[CHANNEL] == b[CHANNEL])
+def _same_gesture(table: Array, a: int, b: int) -> bool:
+    return bool((table[a, GESTURE] == table[b, GESTURE]) & (table[a, CHANNEL] == table[b, CHANNEL]))
 
 
 @compiled
-def _best_beginnings(table: Array, allowed: Array, cost: Array, scales: Array, best: Array) -> None:
-    """Finds, for each channel, the gestures whose first part fits best."""
-    best[:] = -1
-    least, found, at = WORST_BEGINNING, -1, 0
+def _best_beginnings(table: Array, allowed: Array, cost: Array, scales: Array, fits: Array, best: Array) -> None:
+    """Finds, for each channel, the gestures whose first part fits best. `fits` is scratch space for each cell."""
+    best.fill(-1)
+    for n in range(len(fits)):
+        fits[n] = (cost[n] + np.float32(HEAD_START)) * scales[n]
+    least, found, at = np.float32(WORST_BEGINNING), -1, 0
     for template in range(len(table)):
-        entry = table[template]
-        if allowed[template] and entry[CUT] <= WHOLE:
-            first = entry[FIRST] + max(int(LEAST_SHARE * (entry[LAST] - entry[FIRST])), 3)
-            costs, shares = cost[first : entry[LAST] - 1], scales[first : entry[LAST] - 1]
-            for n in range(len(costs)):
-                fit = (costs[n] + np.float32(HEAD_START)) * shares[n]
+        if allowed[template] and table[template, CUT] <= WHOLE:
+            first, last = table[template, FIRST], table[template, LAST]
+            for cell in range(first + max(int(LEAST_SHARE * (last - first)), 3), last - 1):
+                fit = fits[np.uint64(cell)]  # unsigned, to skip the check for a negative index
                 if fit < least:
-                    least, found, at = fit, template, first + n
-        if found >= 0 and (template + 1 == len(table) or not _same_gesture(entry, table[template + 1])):
-            _keep(best[entry[CHANNEL]], found, at, least)
-            least, found = WORST_BEGINNING, -1
+                    least, found, at = fit, template, cell
+        if found >= 0 and (template + 1 == len(table) or not _same_gesture(table, template, template + 1)):
+            _keep(best, table[template, CHANNEL], found, at, least)
+            least, found = np.float32(WORST_BEGINNING), -1
 
 
 @compiled
@@ -186,9 +186,9 @@ def _support(table: Array, costs: Array, now: int, proposal: Array, out: Array) 
         out[BEGINNING], out[SHARE] = 1, (proposal[CELL] - entry[FIRST]) / (entry[LAST] - entry[FIRST])
         return
     begin = stop = template
-    while begin and _same_gesture(table[begin - 1], entry):
+    while begin and _same_gesture(table, begin - 1, template):
         begin -= 1
-    while stop < len(table) and _same_gesture(table[stop], entry):
+    while stop < len(table) and _same_gesture(table, stop, template):
         stop += 1
     cuts, nearest, total, takes, least = np.ones(COUNTER + 1), 1.0, 0.0, 0, 1.0
     for other in range(begin, stop):
