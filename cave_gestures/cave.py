@@ -46,6 +46,7 @@ log = logging.getLogger("cave_gestures")
 
 TASK_SORT = -40  # after Panda3D has read its input, and before any task of the scene
 LISTENER_CHECK_SECONDS = 1.0
+COMPILING = "Compiling for this computer, once: {:.0%}"
 
 
 class Cave:
@@ -201,6 +202,8 @@ class Cave:
         eye, hpr = self._head_pose
         self.snapshot = snapshot if eye is snapshot.eye else replace(snapshot, eye=eye)
         self.head.set_pos_hpr(*eye, *(hpr or (0, 0, 0)))
+        status = self.backend.status
+        self.display.progress = None if status.started or status.compiled is None else COMPILING.format(status.compiled)
         self.display.show(eye, snapshot.people, hpr)
 
     def _place_hands(self, operator: Person | None) -> None:

@@ -100,7 +100,7 @@ class Show:
                 sys.exit(1)  # the manager has logged why
             if self._launched and not cave.gestures.started and now - self._launched > SLOW_START_SECONDS:
                 self._launched = None
-                log.warning("still starting; the first start compiles the tracker, which takes about a minute")
+                log.warning("still starting; the first start compiles the tracker, which takes about half a minute")
             if self.offscreen and not cave.gestures.started and isinstance(cave.backend, LiveBackend):
                 time.sleep(0.2)  # nobody is watching, and a software renderer would starve the compiler
         if self._began is None and (cave is None or cave.gestures.started):

@@ -53,6 +53,7 @@ class Display:
         self.eye_distance, self.swap_eyes = layout.eye_distance, layout.swap_eyes
         self.mono = self.test_pattern = False
         self.notice: str | None = None
+        self.progress: str | None = None  # shown in place of the notice
         self.outputs: list[Any] = []
         self._base, self._layout = base, layout
         self._undo, self._undo_pictures = ExitStack(), ExitStack()
@@ -154,7 +155,7 @@ class Display:
         background = self._base.win.get_clear_color()
         order = 0 if self.mono else -1 if self.swap_eyes else 1
         strengths = self._guard.strengths(people)
-        dress = strengths, self.test_pattern, self.notice, order, LColor(background), self._built_for
+        dress = strengths, self.test_pattern, self.progress or self.notice, order, LColor(background), self._built_for
         if dress != self._dressed:
             self._dressed = dress
             self._dress(strengths, order, background)
@@ -166,7 +167,7 @@ class Display:
     def _dress(self, strengths: list[float], order: int, background: Any) -> None:
         """What seldom changes."""
         for overlay, strength in zip(self._stage.overlays.values(), strengths, strict=True):
-            overlay.show(self.test_pattern, strength, self.notice)
+            overlay.show(self.test_pattern, strength, self.progress or self.notice)
         for picture in self._pictures:
             picture.dress(order * picture.side, background)
         for output in self._others:

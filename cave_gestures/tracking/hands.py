@@ -11,7 +11,7 @@ from recognizers.outline import filled, thickness
 from ..frames import Camera
 from ..geometry import Array, Point, Pose
 
-FEWEST_PIXELS_PER_METRE = 135  # an open hand is then 25 pixels long; docs/hand-shapes.md has the measurements
+FEWEST_PIXELS_PER_METRE = 135  # an open hand is then 25 pixels long; see docs/benchmarks/hand-shapes.md
 MOST_PIXELS_PER_METRE = 440  # a nearer hand is thinned
 
 # Lengths are in metres, and areas in square metres facing the sensor.

@@ -6,8 +6,9 @@ import numpy as np
 
 from recognizers.compiled import compiled
 
-from ..geometry import Array
+from ..geometry import Array, Point
 
+ZERO = (0.0, 0.0, 0.0)
 MOST_PLANES = 8
 SAMPLE_GRID = 48  # samples across the image
 GUESS_EVERY = 11
@@ -46,7 +47,7 @@ def find_planes(points: Array, pixel_angle: float, up: Array) -> Array:
     `points` is (rows, columns, 3): right, depth and up from the sensor, with depth 0 where there is no reading.
     """
     step = max(points.shape[1] // SAMPLE_GRID, 1)
-    return _find_planes(np.ascontiguousarray(points[::step, ::step]), pixel_angle * step, up)
+    return _find_planes(np.ascontiguousarray(points[::step, ::step], float), pixel_angle * step, up)
 
 
 def floor_normal(planes: Array, up: Array) -> Array:
@@ -77,12 +78,8 @@ def _support(samples: Array, free: Array, plane: Array, angle: float) -> tuple[f
 
 
 @compiled
-def _on_plane(samples: Array, plane: Array) -> Array:
-    near = np.empty(len(samples), np.bool_)
-    for index in range(len(samples)):
-        x, depth, z = samples[index, 0], samples[index, 1], samples[index, 2]
-        near[index] = abs(plane[0] * x + plane[1] * depth + plane[2] * z + plane[3]) < thickness(depth)
-    return near
+def _is_on(sample: Array, plane: Array) -> bool:
+    return bool(abs(_dot(_vector(plane), _vector(sample)) + plane[3]) < thickness(sample[1]))
 
 
 @compiled
@@ -94,7 +91,9 @@ def _is_flush(point: Array, plane: Array) -> bool:
 @compiled
 def _bound(grid: Array, plane: Array, angle: float) -> bool:
     """Sets a plane's corners about the flat stretches of rows that no person could fill, if there are enough."""
-    total, plane[4:7], plane[7:] = 0.0, np.inf, -np.inf
+    total = 0.0
+    plane[4:7].fill(np.inf)
+    plane[7:].fill(-np.inf)
     for row in range(2, grid.shape[0]):
         first, area = 0, 0.0
         for column in range(grid.shape[1]):
@@ -113,59 +112,102 @@ def _bound(grid: Array, plane: Array, angle: float) -> bool:
     return total >= BROAD_AREA
 
 
+# Vectors are tuples here, because numba takes seconds to compile the same expressions on arrays.
 @compiled
-def _through(point: Array, normal: Array) -> Array:
-    plane = np.empty(4)
-    plane[:3] = normal / (math.sqrt((normal * normal).sum()) + 1e-12)
-    plane[3] = -(plane[:3] * point).sum()
-    return plane if plane[3] > 0 else -plane
+def _vector(row: Array) -> Point:
+    return row[0], row[1], row[2]
 
 
 @compiled
-def _refit(samples: Array, plane: Array) -> Array:
-    """Least squares for the height above the plane, which tilts it onto its samples."""
-    centre = samples.sum(axis=0) / len(samples)
-    first = np.cross(plane[:3], np.array([0.48, 0.6, 0.64]))
-    first /= math.sqrt((first * first).sum()) + 1e-12
-    second = np.cross(plane[:3], first)
-    centred = samples - centre
-    u, v, h = (centred * first).sum(axis=1), (centred * second).sum(axis=1), (centred * plane[:3]).sum(axis=1)
-    uu, uv, vv, uh, vh = (u * u).sum(), (u * v).sum(), (v * v).sum(), (u * h).sum(), (v * h).sum()
+def _dot(a: Point, b: Point) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@compiled
+def _cross(a: Point, b: Point) -> Point:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@compiled
+def _moved(a: Point, times: float, b: Point) -> Point:
+    return a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]
+
+
+@compiled
+def _unit(a: Point) -> Point:
+    return _moved(ZERO, 1 / (math.sqrt(_dot(a, a)) + 1e-12), a)
+
+
+@compiled
+def _put_through(plane: Array, point: Point, normal: Point) -> None:
+    normal = _unit(normal)
+    offset = -_dot(normal, point)
+    plane[0], plane[1], plane[2] = _moved(ZERO, 1.0 if offset > 0 else -1.0, normal)
+    plane[3] = abs(offset)
+
+
+@compiled
+def _refit(samples: Array, free: Array, plane: Array) -> bool:
+    """Tilts a plane onto its own samples by least squares, and says whether it has any."""
+    normal, total, own = _vector(plane), ZERO, []
+    for index in range(len(samples)):
+        if free[index] and _is_on(samples[index], plane) and _dot(_vector(samples[index, 3:]), normal) > ALIGNED:
+            total = _moved(total, 1.0, _vector(samples[index]))
+            own.append(index)
+    if not len(own):
+        return False
+    centre, first = _moved(ZERO, 1 / len(own), total), _unit(_cross(normal, (0.48, 0.6, 0.64)))
+    second = _cross(normal, first)
+    uu = uv = vv = uh = vh = 0.0
+    for index in own:
+        centred = _moved(_vector(samples[index]), -1.0, centre)
+        u, v, h = _dot(centred, first), _dot(centred, second), _dot(centred, normal)
+        uu, uv, vv, uh, vh = uu + u * u, uv + u * v, vv + v * v, uh + u * h, vh + v * h
     spread = uu * vv - uv * uv + 1e-9
-    return _through(centre, plane[:3] - first * (uh * vv - vh * uv) / spread - second * (vh * uu - uh * uv) / spread)
+    tilted = _moved(_moved(normal, (vh * uv - uh * vv) / spread, first), (uh * uv - vh * uu) / spread, second)
+    _put_through(plane, centre, tilted)
+    return True
+
+
+@compiled
+def _samples(grid: Array) -> Array:
+    """Rows of a point and the plane that touches the surface there."""
+    samples, count = np.empty((grid.shape[0] * grid.shape[1], 7)), 0
+    for row in range(1, grid.shape[0]):
+        for column in range(grid.shape[1] - 2):
+            a, b, c = _vector(grid[row, column]), _vector(grid[row, column + 2]), _vector(grid[row - 1, column])
+            if min(a[1], b[1], c[1]) > 0:
+                samples[count, 0], samples[count, 1], samples[count, 2] = a
+                _put_through(samples[count, 3:], a, _cross(_moved(b, -1.0, a), _moved(c, -1.0, a)))
+                count += 1
+    return samples[:count]
 
 
 @compiled
 def _find_planes(grid: Array, angle: float, up: Array) -> Array:
-    rows, columns = grid.shape[:2]
-    samples, count, guesses = np.zeros((rows * columns, 6)), 0, []  # each a point and its surface's normal
-    for row in range(1, rows):
-        for column in range(columns - 2):
-            a, b, c = grid[row, column], grid[row, column + 2], grid[row - 1, column]
-            if min(a[1], b[1], c[1]) > 0:
-                plane = _through(a, np.cross(b - a, c - a))
-                samples[count, :3], samples[count, 3:] = a, plane[:3]
-                if count % GUESS_EVERY == 0:
-                    guesses.append(plane)
-                count += 1
-    samples = samples[:count]
-
-    planes, found, free = np.empty((MOST_PLANES, 10)), 0, np.ones(len(samples), np.bool_)
-    areas = np.array([_support(samples, free, guess, angle)[0] for guess in guesses])
-    for index in np.argsort(-areas):
-        plane = guesses[index]
-        needed = FLOOR_AREA if (plane[:3] * up).sum() > FLOOR_TILT else WALL_AREA
-        if areas[index] < needed / 2 or _support(samples, free, plane, angle)[0] < needed / 2:
+    samples = _samples(grid)
+    planes, found, free = np.empty((MOST_PLANES, 10)), 0, np.empty(len(samples), np.bool_)
+    free.fill(True)
+    areas = np.empty((len(samples) + GUESS_EVERY - 1) // GUESS_EVERY)
+    for guess in range(len(areas)):
+        areas[guess] = _support(samples, free, samples[guess * GUESS_EVERY, 3:], angle)[0]
+    for _ in range(len(areas)):
+        best, plane = areas.argmax(), planes[found]
+        guessed, areas[best] = areas[best], -1.0
+        for column in range(4):
+            plane[column] = samples[best * GUESS_EVERY, 3 + column]
+        plane[4:7].fill(-np.inf)
+        plane[7:].fill(np.inf)
+        needed = FLOOR_AREA if _dot(_vector(plane), _vector(up)) > FLOOR_TILT else WALL_AREA
+        if guessed < needed / 2 or _support(samples, free, plane, angle)[0] < needed / 2:
             continue
-        for _ in range(2):
-            own = samples[free & _on_plane(samples, plane) & ((samples[:, 3:] * plane[:3]).sum(axis=1) > ALIGNED)]
-            if len(own):
-                plane = _refit(own[:, :3], plane)
+        if not (_refit(samples, free, plane) and _refit(samples, free, plane)):
+            continue
         area, behind = _support(samples, free, plane, angle)
-        planes[found, :4], planes[found, 4:7], planes[found, 7:] = plane, -np.inf, np.inf
-        large = area >= needed if behind <= MOST_BEHIND else area >= WALL_AREA and _bound(grid, planes[found], angle)
-        if len(own) and large and plane[3] > 0.15:
-            free &= ~_on_plane(samples, plane)
+        large = area >= needed if behind <= MOST_BEHIND else area >= WALL_AREA and _bound(grid, plane, angle)
+        if large and plane[3] > 0.15:
+            for index in range(len(samples)):
+                free[index] &= not _is_on(samples[index], plane)
             found += 1
             if found == MOST_PLANES:
                 break

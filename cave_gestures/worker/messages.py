@@ -183,6 +183,12 @@ class Trained(Message, frozen=True):
     on_request: bool  # and not because a worker has started
 
 
+class Compiling(Message, frozen=True):
+    """The worker is compiling, as it does once on each computer, and is about this far along."""
+
+    share: float
+
+
 class Opening(Message, frozen=True):
     """The source is about to be opened, which may hang."""
 
@@ -266,7 +272,8 @@ class StatusText(StudioMessage, frozen=True, tag="Told"):
 
 # These reach the studio in a snapshot.
 Notice = Recognised | Capturing | Stored | Unsaved | Working | Listed | PlaybackReply | Reviewed | Solved | StatusText
-Report = Reply | TrackingUpdate | Trained | Opening | Moved | Calibrated | NoFrames | Failed | Stopped | Notice
+Lifecycle = Compiling | Opening | NoFrames | Failed | Stopped
+Report = Reply | TrackingUpdate | Trained | Moved | Calibrated | Lifecycle | Notice
 Reporter = Callable[[Message], None]
 
 

@@ -3,20 +3,18 @@
 import threading
 import time
 from functools import partial
-from itertools import islice
 from queue import SimpleQueue
 
 from ..errors import CaveError
 from ..frames import TRACKER_NAME, Frame
 from ..pipeline import Pipeline, Sighting
-from ..room import Room
 from ..sources import open_source
-from ..sources.simulator.actor import Steering
 from ..sources.simulator.simulator import Simulator
 from ..tracking.pointing import Pointing
 from . import messages as m
 from .calibrator import Calibrator
 from .librarian import Librarian
+from .warm_up import WarmUp
 from .watching import watch
 
 MOST_QUEUED = 15  # sightings waiting for recognition; with more, the oldest are skipped
@@ -25,31 +23,22 @@ MOST_QUEUED = 15  # sightings waiting for recognition; with more, the oldest are
 class Worker:
     def __init__(self, settings: m.WorkerSettings, library: str, report: m.Reporter) -> None:
         self._report = report
-        self._source = open_source(settings.source, settings.room)
-        self._pipeline = Pipeline(room=settings.room)
-        self._librarian = Librarian(library, self._pipeline, report)
+        with WarmUp(report) as warm_up:
+            self._source = open_source(settings.source, settings.room)
+            self._pipeline = Pipeline(room=settings.room)
+            self._librarian = Librarian(library, self._pipeline, report)
+            warm_up.finish(self._pipeline.model)
         self._calibrator = Calibrator(settings.room, self._pipeline, report)
         self._pointing = Pointing()
         self._sightings = SimpleQueue[Sighting]()
 
     def run(self, requests: SimpleQueue[m.Request]) -> None:
-        self._warm_up()
         while not requests.empty():  # a scene that starts muted must not hear its first frames
             self._obey(requests.get())
         threading.Thread(target=self._serve, args=(requests,), daemon=True).start()
         threading.Thread(target=self._recognise, daemon=True).start()
         threading.Thread(target=self._librarian.run, daemon=True).start()
         watch(self._source, self._track, self._idle, self._report)
-
-    def _warm_up(self) -> None:
-        """Compiles or loads everything now, and not in the middle of the first gesture."""
-        room = Room.load("desktop")  # the user's own room may keep the simulated person out of view
-        pipeline = Pipeline(self._pipeline.model, room)
-        simulator = Simulator(room, real_time=False)
-        simulator.actor.perform("swipe-left", "right")
-        simulator.actor.steer(Steering(shape="open"))
-        for frame in islice(simulator.frames(), 55):
-            pipeline.push(frame)
 
     def _track(self, frame: Frame) -> None:
         sighting = self._pipeline.track(frame)

@@ -48,6 +48,7 @@ class Status(Protocol):
     started: bool
     finished: bool
     error: str | None
+    compiled: float | None  # how far along it is, if it has had to compile
 
     @property
     def pid(self) -> int | None:

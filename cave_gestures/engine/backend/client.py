@@ -24,6 +24,7 @@ class WorkerClient:
     def __init__(self, settings: m.WorkerSettings, what: str) -> None:
         self.seen = NOBODY
         self.started = False  # the worker has finished loading
+        self.compiled: float | None = None  # the share, if it has had to compile
         self.finished = False  # a replay has reached its end
         self.error: str | None = None  # why the worker has stopped for good
         self._what, self._lost, self._heard_at = what, False, math.inf
@@ -66,6 +67,8 @@ class WorkerClient:
                 if self._lost:
                     self._lost = False
                     yield status(f"{self._what}-found", now)
+            case m.Compiling(share):
+                self.compiled = share
             case m.Opening():
                 self._heard_at = now + OPENING_SECONDS
             case m.Reply(number, error) if reply := self._replies.pop(number, None):

@@ -21,6 +21,7 @@ class FakeBackend:
         self.status, self.seen, self.pretended = self, NOBODY, dict(pretended or {})
         self.started, self.finished = True, False
         self.error: str | None = None
+        self.compiled: float | None = None
         self._home = home
         self._operator: int | None = None
 

@@ -30,7 +30,8 @@ class DepthCamera:
     def draw(self, metres: Array, panels: Array, capsules: Array) -> Array:
         """Returns a copy of an exact depth image, with more things in it."""
         metres, starts, ends = metres.copy(), self._seen(capsules[:, :3]), self._seen(capsules[:, 3:6])
-        _draw_panels(metres, self._seen(panels), *self._lens)
+        if len(panels):
+            _draw_panels(metres, *_spans(self._seen(panels)), *self._lens)
         _draw_capsules(metres, starts, ends, capsules[:, 6].copy(), *self._lens)
         return metres
 
@@ -46,12 +47,20 @@ def box(low: Array, high: Array) -> Array:
     return np.array([[start, start + edges[axis - 1], start + edges[axis - 2]] for start, axis in starts])
 
 
+def _spans(panels: Array) -> tuple[Array, Array]:
+    """Each panel's four corners, and its normal with the two vectors that measure shares of its sides."""
+    sides = panels[:, 1:] - panels[:, :1]
+    corners = np.concatenate([panels, panels[:, 1:2] + sides[:, 1:]], axis=1)
+    normals = np.cross(sides[:, :1], sides[:, 1:])
+    return corners, np.concatenate([normals, sides / np.maximum((sides**2).sum(axis=2, keepdims=True), 1e-18)], axis=1)
+
+
 @compiled
 def _extent(panel: Array, fx: float, fy: float, cx: float, cy: float) -> tuple[float, float, float, float]:
     """The first and last rows and columns in which a panel may appear."""
     top, bottom, first, last = 1e6, -1e6, 1e6, -1e6
     for n in range(4):
-        x, y, z = panel[n].copy() if n < 3 else panel[1] + panel[2] - panel[0]
+        x, y, z = panel[n, 0], panel[n, 1], panel[n, 2]
         if y < 0.01:
             return 0.0, 1e6, 0.0, 1e6
         row, column = cy - fy * z / y, cx + fx * x / y
@@ -60,13 +69,11 @@ def _extent(panel: Array, fx: float, fy: float, cx: float, cy: float) -> tuple[f
 
 
 @compiled
-def _draw_panels(metres: Array, panels: Array, fx: float, fy: float, cx: float, cy: float) -> None:
-    for panel in panels:
-        corner, across, along = panel[0], panel[1] - panel[0], panel[2] - panel[0]
-        normal = np.cross(across, along)
-        offset = (normal * corner).sum()
-        u, v = across / (across * across).sum(), along / (along * along).sum()
-        top, bottom, first, last = _extent(panel, fx, fy, cx, cy)
+def _draw_panels(metres: Array, panels: Array, spans: Array, fx: float, fy: float, cx: float, cy: float) -> None:
+    for n in range(len(panels)):
+        corner, normal, u, v = panels[n, 0], spans[n, 0], spans[n, 1], spans[n, 2]
+        offset = normal[0] * corner[0] + normal[1] * corner[1] + normal[2] * corner[2]
+        top, bottom, first, last = _extent(panels[n], fx, fy, cx, cy)
         for row in range(int(max(top, 0)), int(min(bottom + 1, metres.shape[0]))):
             for column in range(int(max(first, 0)), int(min(last + 1, metres.shape[1]))):
                 right, up = (column - cx) / fx, (cy - row) / fy
