@@ -98,8 +98,9 @@ class PersonSpotter:
         found = selector.admit(self._time, found) if found else found
         if whole := [each for each in found if each.share == 1]:
             self._note(whole)
-        choices = selector.select(self._time) if selector.waiting else []
-        events = [event for choice in choices for event in self._send(choice)]
+        passing = selector.waiting
+        choices = selector.select(self._time) if passing else []
+        events = [event for choice in choices for event in self._send(choice, passing)]
         return events + self._follow_progress([] if choices else found, selector.waiting)
 
     def _mark(self, frame: Array, seen: list[HandObservation | None]) -> list[GestureEvent]:
@@ -113,7 +114,7 @@ class PersonSpotter:
         events = []
         if (best := marking.best()) is not None:
             self._note([best])
-            events = self._send(Choice(best)) if best.log_odds > 0 else []
+            events = self._send(Choice(best), marking.readings()) if best.log_odds > 0 else []
         return events + self._drop_movements()
 
     def _note(self, whole: list[Candidate]) -> None:
@@ -123,12 +124,17 @@ class PersonSpotter:
         if best.log_odds <= 0 and (last is None or best.start > last.end or best.rank > last.rank):
             self.near_miss, self._missed = reports.near_miss(self._name(best), best), best
 
-    def _send(self, choice: Choice) -> list[GestureEvent]:
+    def _send(self, choice: Choice, passing: list[Candidate]) -> list[GestureEvent]:
+        """Sends the gesture that the classifier names, if that is among the `passing` readings of the movement."""
         candidate, rival = choice
         if self._time - self._sent_at < self._controls.cooldown:
             return self._refuse(candidate, "too soon after the last")
         if (named := rival.gesture if rival else self._recognised(candidate)) != candidate.gesture:
-            return self._refuse(candidate, "too like another", self.model.names[named])
+            readings = [each for each in passing if each.gesture == named and each.overlaps(candidate)]
+            if rival or not readings:
+                return self._refuse(candidate, "too like another", self.model.names[named])
+            candidate = max(readings, key=lambda each: each.rank)
+            self._selector.note_renamed(choice.candidate, candidate)
         self._sent_at = self._time
         if self._missed is not None and self._missed.end > candidate.start:
             self.near_miss = self._missed = None

@@ -43,6 +43,10 @@ class Marking:
         ranks = [(each.log_odds > 0, each.log_odds + each.favour + COVERING * share) for each, share in covering]
         return covering[ranks.index(max(ranks))][0] if covering else None
 
+    def readings(self) -> list[Candidate]:
+        """The candidates that pass and cover the whole movement."""
+        return [each for each in self.passing if self._coverage(each) > COVERS]
+
     def _coverage(self, candidate: Candidate) -> float:
         if not candidate.evidence:  # a sign on the spot has no path
             return 1.0

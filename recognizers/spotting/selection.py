@@ -109,6 +109,11 @@ class Selector:
             self.waiting = list(filter(self._is_new, self.waiting))
         return chosen
 
+    def note_renamed(self, chosen: Candidate, sent: Candidate) -> None:
+        """Notes that another reading of a movement was sent in place of the chosen one."""
+        if any(each is chosen for each, _ in self._sent):
+            self._sent.append((sent, chosen.end))  # the chosen one stays too, or it could come back as a correction
+
     def _is_new(self, candidate: Candidate) -> bool:
         middle = (candidate.start + candidate.end) / 2
         for sent, until in self._sent:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cave_gestures import Pipeline
+from cave_gestures import Controls, Pipeline
 from tests.synthetic import REST, body, events, gestures, recording, strokes
 
 A, B, C, D = (-0.05, 0.4, 0.25), (0.45, 0.4, 0.25), (-0.05, 0.4, -0.15), (0.45, 0.4, -0.15)
@@ -126,3 +126,16 @@ def test_two_names_for_one_movement_send_neither(library):
     assert gestures(pipeline, from_rest(ZED)) == []
     assert pipeline.near_miss.reason == "too like another"
     assert {pipeline.near_miss.name, pipeline.near_miss.rival} == {"zed", "zee"}
+
+
+@pytest.mark.parametrize("marked", [False, True])
+@pytest.mark.parametrize(("named", "sent"), [("zed", ["zed"]), ("wide", ["wide"]), ("back", [])])
+def test_the_recogniser_names_a_movement_among_the_gestures_that_fit_it(library, monkeypatch, named, sent, marked):
+    model = teach(library, zed=ZED, wide=np.multiply(ZED, (1.25, 1, 1)), back=ZED[::-1])
+    monkeypatch.setattr(model.classifiers, "name", lambda *_: model.names.index(named))
+    pipeline = Pipeline(model)
+    pipeline.controls, frames, heard = Controls(push_to_gesture=marked), list(recording(from_rest(ZED))), []
+    for frame in frames:
+        pipeline.selecting = frame is not frames[-1]
+        heard += [event.name for event in pipeline.push(frame) if event.kind == "gesture"]
+    assert heard == sent
