@@ -1,9 +1,11 @@
 """A running scene. Each measurement has a process of its own, as there can be only one ShowBase."""
 
+import os
 import statistics
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 import cave_gestures
 import recognizers
@@ -49,11 +51,15 @@ def scene(folder: Path) -> Iterator[str]:
         yield python("-m", "tools.speed.scene", _room_with(screens, folder), *libraries).output.rstrip()
 
 
-def start(_: Path) -> Iterator[str]:
+def start(folder: Path) -> Iterator[str]:
     pairs = [[float(python("-c", FIRST_FRAME, kind).output) for kind in ("bare", "cave")] for _ in range(STARTS)]
     bare, ours = map(statistics.median, zip(*pairs, strict=True))
     yield f"first frame: {ours:.2f} s, against {bare:.2f} s for a bare ShowBase: {ours / bare:.2f}x"
     yield f"--help: {command('--help').seconds:.2f} s"
+    with patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder / "compiled")):
+        began = time.time()
+        command("demo", "--offscreen", "--seconds", 0.1)
+    yield f"a first start, which compiles: {time.time() - began:.0f} s"
     command(*(demo := ("demo", "--offscreen", "--seconds", 3)))
     began = time.time()
     command(*demo)
