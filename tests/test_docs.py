@@ -3,17 +3,15 @@
 import re
 import runpy
 import tomllib
-from pathlib import Path
 
 import pytest
 
 from cave_gestures import Room
-
-ROOT = Path(__file__).parents[1]
+from tests.manual import ROOT, blocks
 
 
 def sample(page, language, folder, name):
-    (text,) = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    (text,) = blocks(page, language)
     (folder / name).write_text(text)
     return folder / name
 

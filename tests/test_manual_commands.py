@@ -12,15 +12,11 @@ from direct.showbase import ShowBase
 from cave_gestures import GestureLibrary
 from cave_gestures.builtin import built_in
 from cave_gestures.engine.launch import Launch, launching
+from tests.manual import blocks
 from tests.synthetic import performance, recording
 from tests.visitor import Visitor
 
-DOCS = Path(__file__).parents[1] / "docs"
 WINDOWED = ("demo", "run", "studio", "example", "monitor")
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
 
 
 def commands(page):
@@ -35,8 +31,8 @@ def commands(page):
 
 def test_the_tutorial(cli, base, start, until, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    script, taught_line = blocks("tutorial.md", "python")
-    demo, first_run, studio, listing, *last_runs = commands("tutorial.md")
+    script, taught_line = blocks("docs/tutorial.md", "python")
+    demo, first_run, studio, listing, *last_runs = commands("docs/tutorial.md")
     Path("door.py").write_text(script)
     for words in (demo, first_run, studio):
         cli(*words)
@@ -73,13 +69,13 @@ def test_the_tutorial(cli, base, start, until, tmp_path, monkeypatch):
 @pytest.fixture
 def lab(tmp_path):
     """Holds the files that the samples name."""
-    (tmp_path / "my-room.toml").write_text(blocks("rooms.md", "toml")[0])
-    (tmp_path / "scene.py").write_text(blocks("scripting.md", "python")[0])
+    (tmp_path / "my-room.toml").write_text(blocks("docs/rooms.md", "toml")[0])
+    (tmp_path / "scene.py").write_text(blocks("docs/scripting.md", "python")[0])
     return tmp_path
 
 
 def test_teaching_from_recordings(cli, lab):
-    *records, train, demo = commands("teaching.md")
+    *records, train, demo = commands("docs/teaching.md")
     for n, words in enumerate(records):
         times, joints = performance("zed", place=(n / 10, 0))
         waited = {name: np.pad(at, ((100, 60), (0, 0)), "edge") for name, at in joints.items()}
@@ -91,7 +87,7 @@ def test_teaching_from_recordings(cli, lab):
 
 
 def test_logging_and_replaying(cli, lab):
-    logged, replayed, recognised = (cli(*words).stdout for words in commands("scripting.md"))
+    logged, replayed, recognised = (cli(*words).stdout for words in commands("docs/scripting.md"))
     assert (
         "operator-entered" in logged
         and replayed == logged + "cave-operator-left\n"
@@ -101,7 +97,7 @@ def test_logging_and_replaying(cli, lab):
 
 def test_doctor_and_monitor(cli, lab):
     shutil.copytree(built_in("libraries")["starter"], lab / "my-gestures")
-    doctor, monitor = commands("sensors.md")
+    doctor, monitor = commands("docs/sensors.md")
     assert "my-gestures" in cli(*doctor).stdout
     cli(*monitor, "--screenshot", "monitor.png")
     assert (lab / "monitor.png").stat().st_size > 10_000

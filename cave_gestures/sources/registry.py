@@ -34,59 +34,56 @@ class Kind(NamedTuple):
         return self is BUILT_IN.get(self.name)
 
 
-def _built_in(name: str, reference: str, *details: str, tracker: bool = False) -> tuple[str, Kind]:
-    return name, Kind(name, f"{__package__}.{reference}", *details)._replace(tracker=tracker)  # type: ignore[arg-type]
-
-
-BUILT_IN = dict(
-    [
-        _built_in("simulator", "simulator.simulator:Simulator", "simulator", "reinstall cave-gestures"),
-        _built_in(
+BUILT_IN = {
+    kind.name: kind
+    for kind in [
+        Kind("simulator", f"{__package__}.simulator.simulator:Simulator", "simulator", "reinstall cave-gestures"),
+        Kind(
             "kinect2",
-            "kinect2:Kinect2",
+            f"{__package__}.kinect2:Kinect2",
             "kinect2[:SERIAL]",
             f"{REPLUG}; libfreenect2's Protonect must show depth",
             "give it a USB 3 controller to itself, and build libfreenect2 with OpenGL, OpenCL or CUDA",
         ),
-        _built_in(
+        Kind(
             "realsense",
-            "realsense:RealSense",
+            f"{__package__}.realsense:RealSense",
             "realsense[:SERIAL]",
             f"{REPLUG}; realsense-viewer must show depth",
             "give it a USB 3 port to itself",
         ),
-        _built_in(
+        Kind(
             "osc",
-            "osc:Osc",
+            f"{__package__}.osc:Osc",
             "osc[:PORT]",
             "start the sender, point it at this address and port, and let UDP through the firewall",
             WIRED,
             tracker=True,
         ),
-        _built_in(
+        Kind(
             "dtrack",
-            "dtrack:DTrack",
+            f"{__package__}.dtrack:DTrack",
             "dtrack[:PORT]",
             "start DTrack measuring, send fr, 6d and 6df2 to this port, and let UDP through the firewall",
             WIRED,
             tracker=True,
         ),
-        _built_in(
+        Kind(
             "vrpn",
-            "vrpn:Vrpn",
+            f"{__package__}.vrpn:Vrpn",
             "vrpn[:HOST]",
             "start the server, and compare its host, port and vrpn.cfg with the source's name",
             WIRED,
             tracker=True,
         ),
-        _built_in(
+        Kind(
             "replay",
-            "replay:Replay",
+            f"{__package__}.replay:Replay",
             "a recording or folder of recordings, as PATH or replay:PATH",
             "record or import it again",
         ),
     ]
-)
+}
 
 
 def parts_of(name: str) -> list[str]:
@@ -116,11 +113,17 @@ def _recordings(name: str) -> list[Recording]:
     return [Recording.load(file) for file in files]
 
 
-def check_source(name: str) -> None:
-    """Raises at once what `open_source` would raise later, in another process. It imports no driver or plug-in."""
+def _available(name: str) -> tuple[Kind, str]:
+    """Resolves a name, and raises if its driver is not installed."""
     kind, settings = resolve(name)
     if kind.name in drivers.DRIVERS:
         drivers.require(kind.name)
+    return kind, settings
+
+
+def check_source(name: str) -> None:
+    """Raises at once what `open_source` would raise later, in another process. It imports no driver or plug-in."""
+    kind, settings = _available(name)
     if kind.tracker:
         _make(kind, settings, None)
     elif kind is BUILT_IN["replay"]:
@@ -131,8 +134,7 @@ def check_source(name: str) -> None:
 
 def open_source(name: str, room: Room) -> Source:
     """It touches no device or socket until it is asked for frames."""
-    check_source(name)
-    kind, settings = resolve(name)
+    kind, settings = _available(name)
     source = _make(kind, _recordings(settings) if kind is BUILT_IN["replay"] else settings, room)
     return source if kind.is_built_in else Plugged(source, kind.name)
 

@@ -112,9 +112,10 @@ class PersonSpotter:
     def _judge_marked(self, marking: Marking, frame: Array, seen: list[HandObservation | None]) -> list[GestureEvent]:
         marking.add(self._with_shapes(as_meant(self._spotter.push(self._time, frame) + self._spotter.finish()), seen))
         events = []
-        if (best := marking.best()) is not None:
-            self._note([best])
-            events = self._send(Choice(best), marking.readings()) if best.log_odds > 0 else []
+        if readings := marking.readings():
+            self._note(readings[:1])
+            passing = [each for each in readings if each.log_odds > 0]
+            events = self._send(Choice(passing[0]), passing) if passing else []
         return events + self._drop_movements()
 
     def _note(self, whole: list[Candidate]) -> None:

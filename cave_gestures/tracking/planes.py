@@ -78,14 +78,18 @@ def _support(samples: Array, free: Array, plane: Array, angle: float) -> tuple[f
 
 
 @compiled
-def _is_on(sample: Array, plane: Array) -> bool:
-    return bool(abs(_dot(_vector(plane), _vector(sample)) + plane[3]) < thickness(sample[1]))
+def _distance(point: Array, plane: Array) -> float:
+    return float(abs(_dot(_vector(plane), _vector(point)) + plane[3]))
+
+
+@compiled
+def _is_on(point: Array, plane: Array) -> bool:
+    return _distance(point, plane) < thickness(point[1])
 
 
 @compiled
 def _is_flush(point: Array, plane: Array) -> bool:
-    height = plane[0] * point[0] + plane[1] * point[1] + plane[2] * point[2] + plane[3]
-    return bool(point[1] > 0 and abs(height) < thickness(point[1]) / 2)
+    return bool(point[1] > 0 and _distance(point, plane) < thickness(point[1]) / 2)
 
 
 @compiled

@@ -21,6 +21,10 @@ def as_meant(candidates: list[Candidate]) -> list[Candidate]:
     ]
 
 
+def _likelihood(candidate: Candidate, coverage: float) -> tuple[bool, float]:
+    return candidate.log_odds > 0, candidate.log_odds + candidate.favour + COVERING * coverage
+
+
 class Marking:
     """Gathers the candidates from the time at which the button went down."""
 
@@ -37,15 +41,11 @@ class Marking:
         if len(self._candidates) > 2 * MOST_KEPT:
             self._candidates = sorted(self._candidates, key=lambda each: -each.rank)[:MOST_KEPT]
 
-    def best(self) -> Candidate | None:
-        """The likeliest reading of the whole movement, once the button is up. It may be too poor to send."""
-        covering = [(each, share) for each in self._candidates if (share := self._coverage(each)) > COVERS]
-        ranks = [(each.log_odds > 0, each.log_odds + each.favour + COVERING * share) for each, share in covering]
-        return covering[ranks.index(max(ranks))][0] if covering else None
-
     def readings(self) -> list[Candidate]:
-        """The candidates that pass and cover the whole movement."""
-        return [each for each in self.passing if self._coverage(each) > COVERS]
+        """The candidates that cover the whole movement, likeliest first. Even that one may be too poor to send."""
+        covering = [(each, share) for each in self._candidates if (share := self._coverage(each)) > COVERS]
+        covering.sort(key=lambda pair: _likelihood(*pair), reverse=True)
+        return [each for each, _ in covering]
 
     def _coverage(self, candidate: Candidate) -> float:
         if not candidate.evidence:  # a sign on the spot has no path

@@ -17,6 +17,7 @@ from cave_gestures import Frame, GestureLibrary, Person, Recording, SourceError
 from cave_gestures.errors import LibraryError
 from cave_gestures.sources.plugged import Plugged
 from tests.conftest import PATIENCE
+from tests.manual import blocks
 from tests.synthetic import gestures, performance, recording
 from tests.visitor import Visitor
 
@@ -63,7 +64,7 @@ def taught(library):
 @pytest.fixture
 def installed(tmp_path, monkeypatch):
     """As pip leaves a package with the manual's entry points, for the processes that a test starts."""
-    groups = tomllib.loads(re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)[0])["project"]["entry-points"]
+    groups = tomllib.loads(blocks("docs/extending.md", "toml")[0])["project"]["entry-points"]
     points = "".join(
         f"[{group}]\n" + "".join(f"{a} = {b}\n" for a, b in each.items()) for group, each in groups.items()
     )
@@ -76,7 +77,7 @@ def installed(tmp_path, monkeypatch):
 
 def test_the_manuals_commands_and_its_tests_run(cli, tmp_path):
     write(tmp_path)
-    commands = [line for block in re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL) for line in block.splitlines()]
+    commands = [line for block in blocks("docs/extending.md", "sh") for line in block.splitlines()]
     doctor, _, evaluate, _ = (cli(*shlex.split(line)[1:]).stdout for line in commands)
     assert "glove:Glove gives head, right_hand" in doctor and len(list(Recording.load(tmp_path / "glove.cgr"))) > 10
     assert re.search(r"library recogniser LIBRARY path sklearn.svm:SVC:C=10?\n", evaluate)

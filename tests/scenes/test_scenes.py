@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from cave_gestures import CaveError
 from cave_gestures.cli.examples import EXAMPLES, example
+from tests.manual import blocks
 from tests.scenes.gltf_files import MODEL, as_glb, as_gltf
 
 ROOT = Path(__file__).parents[2]
@@ -160,7 +161,7 @@ def test_runes_are_won_lost_and_played_again(play):
 
 
 def test_the_documented_scene(cave_scene, tmp_path):
-    (text,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/interaction.md").read_text(), re.DOTALL)
+    (text,) = blocks("docs/interaction.md", "python")
     (tmp_path / "scene.py").write_text(text)
     scene = cave_scene(tmp_path / "scene.py")
     scene.point_at(scene.globals["switch"])

@@ -1,12 +1,10 @@
 """The docs' coroutine passes the docs' test of it."""
 
-import re
-from pathlib import Path
+from tests.manual import blocks
 
 
 def test_the_documented_test_of_the_documented_scene(cave_scene, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/scripting.md").read_text()
-    scene, test = re.findall(r"```py\n(.*?)```", page, re.DOTALL)
+    scene, test = blocks("docs/scripting.md", "py")
     (tmp_path / "scene.py").write_text(scene)
     monkeypatch.chdir(tmp_path)
     exec(test, names := {})
