@@ -62,6 +62,7 @@ class Cave:
         self._head_pose: tuple[Point, Point | None] | None = None
         self._people: tuple[Person, ...] | None = None
         self._hpr: Point | None = None
+        self._tracked: dict[str, bool] = {}
         with ExitStack() as outside, ExitStack() as inside:
             self._build(settings, outside, inside)
             self._outside, self._inside = outside.pop_all(), inside.pop_all()
@@ -180,12 +181,13 @@ class Cave:
 
     def _step(self, _: object) -> int:
         snapshot = self._timeline.next_snapshot(self._keyboard.poll(self.display.under_mouse))
-        self.console.press(snapshot.console.keys)
+        if snapshot.console.keys:
+            self.console.press(snapshot.console.keys)
         self._show(snapshot)
         snapshot = self.snapshot
         self._injection.update(snapshot)
         self.studio.update(snapshot)
-        if self.cluster.leads and snapshot.time - self._checked_at > LISTENER_CHECK_SECONDS:
+        if snapshot.time - self._checked_at > LISTENER_CHECK_SECONDS and self.cluster.leads:
             self._check_listeners()
         self._awaiting.begin_frame(snapshot)
         self.gestures.futures.settle(snapshot.outcomes)
@@ -201,7 +203,7 @@ class Cave:
             self._head_pose = snapshot.eye, self._hpr
         eye, hpr = self._head_pose
         self.snapshot = snapshot if eye is snapshot.eye else replace(snapshot, eye=eye)
-        self.head.set_pos_hpr(*eye, *(hpr or (0, 0, 0)))
+        self.head.set_pos_hpr(*eye, *(hpr or (0.0, 0.0, 0.0)))
         status = self.backend.status
         self.display.progress = None if status.started or status.compiled is None else COMPILING.format(status.compiled)
         self.display.show(eye, snapshot.people, hpr)
@@ -210,9 +212,9 @@ class Cave:
         for node, joint in ((self.left_hand, "left_hand"), (self.right_hand, "right_hand")):
             if at := operator and operator.joints.get(joint):
                 node.set_pos(*at)
-                node.show()
-            else:
-                node.hide()
+            if bool(at) != self._tracked.get(joint):
+                self._tracked[joint] = bool(at)
+                node.show() if at else node.hide()
 
     def _check_listeners(self) -> None:
         self._checked_at = self.snapshot.time

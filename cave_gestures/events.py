@@ -8,7 +8,6 @@ from .geometry import Point
 
 Kind = Literal["gesture", "progress", "cancel", "hold", "release", "select", "deselect", "status"]
 Hand = Literal["right", "left", "both"]
-GestureType = Literal["path", "sign", "posture"]
 
 GRAB = "grab"  # the posture that needs no teaching
 

@@ -9,6 +9,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from .compiled import Array
 from .hand_features import describe_hand
+from .resampling import distances_along, resampled
 from .sign_features import describe_sign
 
 PATH_POINTS = 32
@@ -16,9 +17,8 @@ PATH_POINTS = 32
 
 def describe_path(path: Array) -> Array:
     """Points at even steps along a (frames, 3) path, about their mean and of size 1."""
-    points = np.asarray(path, float)
-    along = np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1).cumsum()
-    even = np.column_stack([np.interp(np.linspace(0, along[-1], PATH_POINTS), along, axis) for axis in points.T])
+    points = np.ascontiguousarray(path, float)
+    even = resampled(points, distances_along(points), PATH_POINTS)
     even -= even.mean(axis=0)
     return np.asarray(even.ravel() / (np.linalg.norm(even) + 1e-9))
 

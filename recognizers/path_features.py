@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from .compiled import Array, compiled
+from .resampling import distances_along, resampled
 
 STEPS = 48
 TIME_SHARE = 0.25  # steps are spaced mostly by distance and partly by time, which keeps a trace of the rhythm
@@ -25,26 +26,6 @@ _PHASE_SHARES = np.exp(-((np.linspace(0, PHASES - 1, STEPS)[:, None] - np.arange
 
 # Where each of the three begins and ends in a row of features.
 BOUNDS = np.cumsum([0, len(LAGS) * BINS * BINS, PHASES * BINS, LANDMARKS * LANDMARKS])
-
-
-@compiled
-def _resample(path: Array) -> Array:
-    along = np.zeros(len(path))
-    for n in range(1, len(path)):
-        step = (
-            (path[n, 0] - path[n - 1, 0]) ** 2 + (path[n, 1] - path[n - 1, 1]) ** 2 + (path[n, 2] - path[n - 1, 2]) ** 2
-        )
-        along[n] = along[n - 1] + math.sqrt(step)
-    along = (1 - TIME_SHARE) * along / (along[-1] + 1e-300) + TIME_SHARE * np.linspace(0, 1, len(path))
-    points, after = np.empty((STEPS + 1, 3)), 1
-    for stop in range(STEPS + 1):
-        wanted = along[-1] * stop / STEPS
-        while after < len(path) - 1 and along[after] < wanted:
-            after += 1
-        share = (wanted - along[after - 1]) / (along[after] - along[after - 1])
-        for axis in range(3):
-            points[stop, axis] = path[after - 1, axis] + share * (path[after, axis] - path[after - 1, axis])
-    return points
 
 
 @compiled
@@ -78,7 +59,9 @@ def describe(path: Array, row: Array) -> bool:
     """
     if not math.isfinite(path.sum()):
         return False
-    points = _resample(path)
+    along = distances_along(path)
+    along = (1 - TIME_SHARE) * along / (along[-1] + 1e-300) + TIME_SHARE * np.linspace(0, 1, len(path))
+    points = resampled(path, along, STEPS + 1)
     headings = _headings(points)
     turns = row[: BOUNDS[1]].reshape(len(LAGS), BINS, BINS)
     for n, lag in enumerate(LAGS):

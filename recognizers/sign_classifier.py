@@ -4,11 +4,11 @@ from numpy.typing import ArrayLike
 
 from .compiled import Array
 from .hand_features import checked_images
-from .kernel_ridge import KernelRidgeClassifier
+from .kernel_ridge import GaussianRidgeClassifier
 from .sign_features import describe_sign
 
 
-class SignClassifier(KernelRidgeClassifier):
+class SignClassifier(GaussianRidgeClassifier):
     """A sign is (frames, height, width): depth in any unit, or masks, with 0 for background. Sizes may differ.
 
     Frames may be empty or show two hands. One example of each class is enough.

@@ -1,5 +1,6 @@
 """The manual's shell samples run as they are printed, and the tutorial works from its first step to its last."""
 
+import json
 import re
 import shlex
 import shutil
@@ -9,10 +10,13 @@ import numpy as np
 import pytest
 from direct.showbase import ShowBase
 
-from cave_gestures import GestureLibrary
+from cave_gestures import GestureLibrary, Recording, Room
 from cave_gestures.builtin import built_in
 from cave_gestures.engine.launch import Launch, launching
+from tests.hands import drawing
 from tests.manual import blocks
+from tests.room.formats import ndisplay
+from tests.scenes.gltf_files import as_glb
 from tests.synthetic import performance, recording
 from tests.visitor import Visitor
 
@@ -24,7 +28,7 @@ def commands(page):
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *words = shlex.split(line.replace("--source kinect2", "--source simulator"), comments=True)
         if program == "cave-gestures":
-            shown = words[0] in WINDOWED and words != ["example"]
+            shown = (words[0] in WINDOWED and words != ["example"]) or words[:2] == ["room", "pattern"]
             endless = shown and not (words[-2:-1] != ["--log"] and words[-1].endswith(".cgr"))
             yield words + ["--offscreen"] * (shown or words[0] == "doctor") + ["--seconds", "1"] * endless
 
@@ -69,7 +73,8 @@ def test_the_tutorial(cli, base, start, until, tmp_path, monkeypatch):
 @pytest.fixture
 def lab(tmp_path):
     """Holds the files that the samples name."""
-    (tmp_path / "my-room.toml").write_text(blocks("docs/rooms.md", "toml")[0])
+    for name in ("my-room.toml", "lab.toml"):
+        (tmp_path / name).write_text(blocks("docs/rooms.md", "toml")[0])
     (tmp_path / "scene.py").write_text(blocks("docs/scripting.md", "python")[0])
     return tmp_path
 
@@ -101,3 +106,46 @@ def test_doctor_and_monitor(cli, lab):
     assert "my-gestures" in cli(*doctor).stdout
     cli(*monitor, "--screenshot", "monitor.png")
     assert (lab / "monitor.png").stat().st_size > 10_000
+
+
+def test_checking_and_importing_a_room(cli, lab):
+    check, pattern, importing = commands("docs/rooms.md")
+    cli(*check)
+    cli(*pattern, "--screenshot", "pattern.png")
+    assert all((lab / name).stat().st_size > 10_000 for name in ("lab.check.png", "pattern.png"))
+    (lab / "lab.toml").unlink()
+    (lab / "cave.ndisplay").write_text(json.dumps(ndisplay()))
+    cli(*importing)
+    assert len(Room.load(lab / "lab.toml").screens) == 3
+
+
+def test_importing_the_manuals_table(cli, lab):
+    (lab / "take.csv").write_text(blocks("docs/importing.md", "text")[0])
+    cli(*next(commands("docs/importing.md")))
+    assert set(next(iter(Recording.load(lab / "take.cgr"))).people[0].joints) == {"head", "right_hand"}
+    assert (lab / "take.png").exists()
+
+
+def test_evaluating(cli, lab):
+    library = GestureLibrary(lab / "my-gestures")
+    for shape in ("open", "point"):
+        for seed in range(5):
+            library.add_take(shape, drawing("swipe-left", shape, seed), "sign")
+    for words in commands("docs/evaluating.md"):
+        cli(*words, "--divisions", 1)
+    rows = [len(json.loads((lab / f"{name}.json").read_text())["results"]) for name in ("evaluation", "few", "modes")]
+    assert rows == [2, 2, 3]
+
+
+def test_the_example_scenes(cli, lab):
+    (lab / "my-model.glb").write_bytes(as_glb())
+    listing, *shown = (cli(*words).stdout for words in commands("docs/interaction.md"))
+    assert "gallery" in listing and all("operator-entered" in each for each in shown)
+    (copied,) = re.findall(r"\$\(cave-gestures (.*?)\)", blocks("docs/interaction.md", "sh")[0])
+    assert "cave_gestures.init" in Path(cli(*copied.split()).stdout.strip()).read_text()
+
+
+def test_the_kiosk(cli, lab):
+    shutil.copytree(built_in("libraries")["starter"], lab / "exhibit")
+    (lab / "exhibit.py").write_text(blocks("docs/unattended.md", "python")[0])
+    assert "operator-entered" in cli(*next(commands("docs/unattended.md"))).stdout

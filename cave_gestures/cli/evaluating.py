@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from ..errors import CaveError
-from ..events import GestureType
+from ..gesture_types import GestureType
 from .options import Force, check_output, say, write_output
 
 SOURCE_HELP = (

@@ -1,7 +1,7 @@
 """What the nodes say to each other, besides the sync messages, and what it means when they say nothing."""
 
 from ..engine.sync.messages import SyncMessage
-from ..worker.messages import Message
+from ..notices import Message
 
 Matrix = tuple[float, ...]
 

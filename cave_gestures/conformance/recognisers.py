@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
 
-from ..events import GestureType
+from ..gesture_types import GestureType
 from ..plugins.classifiers import parse
 from ..plugins.loading import folder_of
 from .samples import SAMPLES, Maker

@@ -6,8 +6,8 @@ from typing import Any, Protocol
 import cv2
 import numpy as np
 
-from ..events import GestureType
 from ..geometry import Array
+from ..gesture_types import GestureType
 
 Labelled = tuple[list[Array], Array]
 Random = np.random.Generator

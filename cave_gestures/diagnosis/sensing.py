@@ -49,7 +49,7 @@ def check_frames(name: str, room: str, seconds: float) -> Iterator[Finding]:
         yield judge_rate(kind, times)
     if isinstance(source, NetworkSource) and source.dropped:
         detail = f"{source.dropped} malformed datagrams were dropped; the last: {source.fault}"
-        yield Finding("warning", "source", detail, "compare what is sent to this port with docs/sensors.md")
+        yield Finding("warning", "source", detail, "compare what is sent to this port with docs/trackers.md")
 
 
 def missing_driver(kind: str, error: Exception) -> Finding:

@@ -1,6 +1,7 @@
 """Gives each viewport and eye its picture, and keeps them all looking from the head."""
 
 import logging
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -63,6 +64,7 @@ class Display:
         self._slots: list[Slot] = []
         self._pictures: list[Picture] = []
         self._built_for: object = None
+        self._watches_buffers = True
         self._dressed: object = None
         self._preview: Preview | None = None
         self._tone_mapping: ToneMapping | None = None
@@ -144,23 +146,25 @@ class Display:
         if needs != self._built_for:
             self._undo_pictures.close()
             self._pictures = [Picture(self._stage, slot, self._undo_pictures) for slot in self._slots]
-            self._built_for = needs
+            self._built_for, self._watches_buffers = needs, any(slot.warp for slot in self._slots)
 
     def show(self, eye: Point, people: tuple[Person, ...], hpr: Point | None = None) -> None:
         """`eye` is midway between the eyes, and `hpr` is the head's orientation if it is known."""
         if not self.outputs:
             return
-        self._follow_simplepbr()
-        self._build_pictures()
-        background = self._base.win.get_clear_color()
+        if self._watches_buffers or "simplepbr" in sys.modules:
+            self._follow_simplepbr()
+            self._build_pictures()
+        background = LColor(self._base.win.get_clear_color())
         order = 0 if self.mono else -1 if self.swap_eyes else 1
         strengths = self._guard.strengths(people)
-        dress = strengths, self.test_pattern, self.progress or self.notice, order, LColor(background), self._built_for
+        dress = strengths, self.test_pattern, self.progress or self.notice, order, background, self._built_for
         if dress != self._dressed:
             self._dressed = dress
             self._dress(strengths, order, background)
         for picture in self._pictures:
-            picture.look_from(eye, hpr, order * picture.side, self._eye_distance)
+            side = order * picture.side
+            picture.camera.look_from(picture.eye(eye, hpr, side * self._eye_distance / 2) if side else eye)
         if self._preview:
             self._preview.show(people)
 

@@ -84,14 +84,14 @@ class Picture:
         viewport = slot.viewport
         self._screen, self._overlay = stage.layout.screens[viewport.screen], stage.overlays[viewport.screen]
         self._usual_rightward = rightward(None, self._screen)
-        self._camera = ScreenCamera(viewport.screen, stage.layout, stage.room, viewport.tile, stage.warned)
-        undo.callback(self._camera.node.remove_node)
+        self.camera = ScreenCamera(viewport.screen, stage.layout, stage.room, viewport.tile, stage.warned)
+        undo.callback(self.camera.node.remove_node)
         self._buffers: list[Any] = []
         self._tone_mapped, self._viewpoint = flat_scene("cave-tone-mapping"), PTA_LVecBase3f.empty_array(1)
 
         canvas = self._canvas(slot, samples=slot.output.get_fb_properties().multisamples) if slot.warp else slot
         if stage.samples is None:
-            self._layer(canvas, self._camera.node).set_clear_depth_active(True)
+            self._layer(canvas, self.camera.node).set_clear_depth_active(True)
         else:
             self._tone_map(canvas, stage.samples)
         self._overlay_camera = flat_camera(self._overlay.root, self._screen.in_metres(viewport.tile))
@@ -126,7 +126,7 @@ class Picture:
         return region
 
     def _tone_map(self, canvas: Slot, samples: int) -> None:
-        linear, camera = self._canvas(canvas, samples, floating=True), self._camera.node
+        linear, camera = self._canvas(canvas, samples, floating=True), self.camera.node
         self._layer(linear, camera)
         # simplepbr would work out reflections from ShowBase's own camera.
         viewpoint = ShaderInput("camera_world_position", self._viewpoint, priority=OVER_THE_SCENE)
@@ -156,12 +156,10 @@ class Picture:
             picture.set_wrap_v(SamplerState.WM_border_color)
         self._layer(slot, flat_camera(scene))
 
-    def look_from(self, head: Point, hpr: Point | None, side: int, eye_distance: float) -> None:
-        if side:
-            axis = rightward(hpr, self._screen) if hpr else self._usual_rightward
-            x, y, z = (middle + side * eye_distance / 2 * step for middle, step in zip(head, axis, strict=True))
-            head = x, y, z
-        self._camera.look_from(head)
+    def eye(self, head: Point, hpr: Point | None, metres: float) -> Point:
+        """The point that lies that far to the right of the head."""
+        (x, y, z), (a, b, c) = head, rightward(hpr, self._screen) if hpr else self._usual_rightward
+        return x + metres * a, y + metres * b, z + metres * c
 
     def dress(self, side: int, background: Any) -> None:
         for buffer in self._buffers:
@@ -172,4 +170,4 @@ class Picture:
 
     def tone_map(self, shader: Any, scene: "NodePath[Any]") -> None:
         self._tone_mapped.set_attrib(shader)
-        self._viewpoint[0] = self._camera.node.get_pos(scene)
+        self._viewpoint[0] = self.camera.node.get_pos(scene)

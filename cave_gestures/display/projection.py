@@ -25,7 +25,7 @@ class ScreenCamera:
         right, up = unit(screen.across), unit(screen.upward)
         self._inward, middle = LVector3(*screen.inward), screen.corners.mean(axis=0)
         # The lens's offsets and focal length are linear in the eye, and floats are quicker than Panda3D's vectors.
-        self._settings = [(*axis.tolist(), -float(axis @ middle)) for axis in (-right, -up, screen.inward)]
+        self._rows = [(*axis.tolist(), -float(axis @ middle)) for axis in (-right, -up, screen.inward)]
         self._lens = PerspectiveLens()
         self._lens.set_film_size(*screen.size)
         self._lens.set_near_far(layout.near, layout.far)
@@ -34,13 +34,14 @@ class ScreenCamera:
         self.node.look_at(LPoint3(-self._inward), LVector3(*up))
 
     def look_from(self, eye: Point) -> None:
-        x, y, z = eye
-        across, up, distance = [a * x + b * y + c * z + d for a, b, c, d in self._settings]
+        (x, y, z), ((a, b, c, d), (e, f, g, h), (i, j, k, m)) = eye, self._rows
+        distance = i * x + j * y + k * z + m
         self.node.set_pos(x, y, z)
         if distance < CLOSEST:
             if self._name not in self._warned:
                 self._warned.add(self._name)
                 log.warning("the head is behind screen %r; check the sensor's pose in the room file", self._name)
             self.node.set_pos(self.node.get_pos() + self._inward * (CLOSEST - distance))
-        self._lens.set_focal_length(max(distance, CLOSEST))
-        self._lens.set_film_offset(across, up)
+            distance = CLOSEST
+        self._lens.set_focal_length(distance)
+        self._lens.set_film_offset(a * x + b * y + c * z + d, e * x + f * y + g * z + h)

@@ -70,7 +70,7 @@ class GestureControls(ABC):
     def dwell(self, seconds: float | None) -> None:
         if seconds is not None and not 0 < seconds < math.inf:
             raise ValueError(f"dwell must be None or more than 0 seconds, not {seconds}")
-        self._dwell.seconds = seconds
+        self._dwell.set(seconds)
 
     @property
     def empty_after(self) -> float:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from panda3d.core import ConfigVariableString
 
-from ..events import GestureType
+from ..gesture_types import GestureType
 
 DEFAULTS = {"room": "desktop", "source": "simulator", "library": "starter", "view": "walls", "log": "", "replay": ""}
 

@@ -9,11 +9,13 @@ from msgspec.structs import replace
 from panda3d.core import ConfigVariableString
 
 from ..errors import CaveError, LibraryError
-from ..events import Controls, GestureEvent, GestureType, NearMiss, button, status
+from ..events import Controls, GestureEvent, NearMiss, button, status
+from ..gesture_types import TYPES, GestureType
 from ..library.folder import LibraryFolder
 from ..library.layout import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, check_type
 from ..library.location import describe_library, find_library
 from ..library.names import gesture_name
+from ..notices import Notice, PlaybackReply, Recognised, StatusText, StudioMessage
 from ..osc_out import OscSender
 from ..worker import messages as m
 from .backend.backend import Backend
@@ -46,7 +48,7 @@ class GestureManager(GestureControls):
         self._pressed_by = frozenset[str]()
         self._events: list[GestureEvent] = []
         self._owed: list[GestureEvent] = []
-        self._notices: list[m.Notice] = []
+        self._notices: list[Notice] = []
         self._gate, self._stale = EventGate(), StaleFilter()
         self._osc: OscSender | None = None
         self.send_osc(ConfigVariableString("cave-osc-out", "").value or None)
@@ -127,10 +129,10 @@ class GestureManager(GestureControls):
     def inject(self, event: GestureEvent) -> None:
         self._events.append(event)
         if self._studio_open:
-            self._notices.append(m.Recognised([event], self.near_miss, self.scores))
+            self._notices.append(Recognised([event], self.near_miss, self.scores))
 
-    def is_posture(self, name: str) -> bool:
-        return self._types().get(name) == "posture"
+    def is_held(self, name: str) -> bool:
+        return TYPES[self._types().get(name, "path")].held
 
     def send_osc(self, target: str | None) -> None:
         """Also sends the scene's events to "HOST:PORT", or with None, no longer."""
@@ -146,7 +148,7 @@ class GestureManager(GestureControls):
 
         def tell_studio(reply: Future[None]) -> None:
             if (error := reply.exception()) and str(error) != m.CANCELLED:
-                self._notices.append(m.StatusText(str(error), problem=True))
+                self._notices.append(StatusText(str(error), problem=True))
 
         reply = self.backend.send(command)
         if self._studio_open and not isinstance(command, m.SetControls | m.Select | m.Steer | m.Perform):
@@ -158,10 +160,10 @@ class GestureManager(GestureControls):
         for news in self.backend.poll(now):
             self._hear(news, now)
         seen = self.backend.seen
-        if self.started and (change := self._empty_room.see(now, bool(seen.people))):
+        if self.backend.status.started and (change := self._empty_room.see(now, bool(seen.people))):
             self._events.append(change)
-        if (pressed := self._dwell.see(now, None if self._studio_open or self._silenced else seen.pointer)) is not None:
-            self.press("dwell", pressed)
+        if self._dwell.seconds or self._pressed_by:
+            self.press("dwell", self._dwell.see(now, None if self._studio_open or self._silenced else seen.pointer))
         events = self._deliver() if self._events or self._owed else ()
         notices, self._notices = tuple(self._notices), []
         eye, selecting = self.backend.eye(now), bool(self._pressed_by)
@@ -176,11 +178,12 @@ class GestureManager(GestureControls):
 
     def press(self, by: str, pressed: bool) -> None:
         """The button is down while anything presses it."""
-        before = self._pressed_by
+        if (by in (before := self._pressed_by)) == pressed:
+            return
         self._pressed_by = before | {by} if pressed else before - {by}
         if bool(self._pressed_by) != bool(before):
             self.inject(button(pressed, self.clock(), self._gate.operator))
-        if self._pressed_by != before and by not in KNOWN_TO_WORKER:
+        if by not in KNOWN_TO_WORKER:
             self._tell_button()
 
     def _deliver(self) -> tuple[GestureEvent, ...]:
@@ -220,19 +223,20 @@ class GestureManager(GestureControls):
             if not seen.button or now - seen.time <= STALE_SECONDS:
                 self.press(wand, seen.button)
         match news:
+            case m.TrackingUpdate():
+                if self._stale.holds and news is self.backend.wands[0]:  # and not the head tracker's
+                    self._pass_on(self._stale.sift((), now - news.time))
             case GestureEvent(name=name):
                 if name == "sensor-lost":
                     self._stale.clear()
                     self.press("grab", False)
                 self._events.append(news)
-            case m.TrackingUpdate() if news is self.backend.wands[0]:  # and not the head tracker's
-                self._pass_on(self._stale.sift((), now - news.time))
-            case m.Recognised():
+            case Recognised():
                 self._pass_on(events := list(self._stale.sift(news.events, now - news.time)))
                 self.near_miss, self.scores = news.near_miss, news.scores
                 if self._studio_open:  # without the grab's own select, which `press` has passed on
                     self._notices.append(replace(news, events=[each for each in events if each.kind != "select"]))
-            case m.StudioMessage() if self._studio_open or isinstance(news, m.PlaybackReply):
+            case StudioMessage() if self._studio_open or isinstance(news, PlaybackReply):
                 self._notices.append(news)
             case m.Trained(library, names, on_request):
                 if on_request or names != self.names:

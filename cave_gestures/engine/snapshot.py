@@ -5,7 +5,7 @@ import msgspec
 from ..events import GestureEvent
 from ..frames import Person
 from ..geometry import Point, Ray
-from ..worker.messages import Notice
+from ..notices import Notice
 
 
 class Console(msgspec.Struct, frozen=True, omit_defaults=True):

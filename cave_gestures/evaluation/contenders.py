@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ..errors import PluginError, nearest_name
-from ..events import GestureType
+from ..gesture_types import SPOTTER, TYPES, GestureType
 from ..plugins import classifiers
 from ..plugins.classifiers import Choice, describe
 from .dataset import EvaluationError
@@ -47,12 +47,12 @@ class Contender(NamedTuple):
 def parse_contenders(texts: Iterable[str], type: GestureType) -> list[Contender]:
     """With no texts, every built-in recogniser of the type. Each combination of values gives a contender."""
     found: dict[str, Contender] = {}
-    built_in = [name for name in classifiers.BUILT_IN[type] if name != classifiers.SPOTTER]
+    built_in = [name for name in TYPES[type].recognisers if name != SPOTTER]
     for text in list(texts) or built_in:
         try:
             name, choices = classifiers.split(text, type)
             classifiers.check_known(name, type)
-            if name == classifiers.SPOTTER:
+            if name == SPOTTER:
                 raise PluginError("it finds gestures in streams, and names no cut-out take")
             plain = Contender(name, {}, type, classifiers.find_folder(name))
             plain.estimator()

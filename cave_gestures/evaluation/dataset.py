@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import CaveError
-from ..events import GestureType
 from ..geometry import Array
+from ..gesture_types import GestureType
 
 MOST_TAKES, MOST_CLASSES, MOST_BYTES = 10_000, 200, 4 * 2**30
 

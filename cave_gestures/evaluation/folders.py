@@ -16,8 +16,8 @@ from PIL import Image
 from recognizers.hagr_d import otsu
 
 from ..errors import printable
-from ..events import GestureType
 from ..geometry import Array
+from ..gesture_types import GestureType
 from ..recording.importing.options import ImportOptions
 from ..recording.importing.tables import read_table
 from .dataset import Dataset, EvaluationError, Take, check_size, listing, seen

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import get_args
 
-from ..events import GestureType
+from ..gesture_types import GestureType
 from ..library.layout import SETTINGS
 from ..library.library import GestureLibrary
 from ..library.location import find_library

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from ..cave import Cave
 from ..library.catalogue import Playback
 from ..library.names import gesture_name
+from ..notices import PlaybackReply
 from ..studio import theme
 from ..studio.canvas import Canvas
 from ..studio.panel import Panel
@@ -85,7 +86,7 @@ class Guide(Piece):
             self._praised, self._until = True, snapshot.time + PRAISE_SECONDS
             self._status.show("Well done!", theme.GOOD)
         for notice in snapshot.notices:
-            if isinstance(notice, m.PlaybackReply) and notice.playback.name == name and not self._player:
+            if isinstance(notice, PlaybackReply) and notice.playback.name == name and not self._player:
                 self._play(notice.playback)
         if self._player:
             self._player.show(snapshot.time - self._began)

@@ -10,7 +10,7 @@ import msgspec
 
 from ..atomic import replacing
 from ..errors import LibraryError, RecordingError
-from ..events import GestureType
+from ..gesture_types import GestureType
 from ..recording import storage
 from .folder import LibraryFolder
 from .layout import VERSION, NewTake, Version, check_recognisers, check_version

@@ -2,9 +2,10 @@
 
 import msgspec
 
-from ..events import GestureType, Hand
+from ..events import Hand
 from ..frames import Crop
 from ..geometry import Point
+from ..gesture_types import GestureType
 
 Joints = dict[str, Point]
 

@@ -15,6 +15,7 @@ from recognizers.spotting.templates import laid_out
 
 from ..events import Controls
 from ..frames import HANDS, Frame
+from ..gesture_types import TYPES
 from ..spotting import Demonstration, GestureModel, Model, PersonSpotter, learn
 from ..spotting.trajectory import Trajectory, hands_of
 from .catalogue import Review, TakeReview
@@ -83,7 +84,7 @@ def without_some(gesture: GestureModel, name: str, takes: list[Demonstration]) -
 
 def try_take(take: Take, name: str, model: Model) -> Trial:
     spotter, controls, best, sent = PersonSpotter(model, 0), Controls(), 0.0, dict[str, float]()
-    kind, passing = "hold" if take.shown and take.shown.type == "posture" else "gesture", list[Candidate]()
+    kind, passing = "hold" if take.shown and TYPES[take.shown.type].held else "gesture", list[Candidate]()
     for frame in _held(take):
         events = spotter.push(frame.time, frame.people[0] if frame.people else None, controls, False)
         sent |= {event.name: event.score for event in events if event.kind == kind and event.name in model.names}

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ..atomic import DRAFTS, replacing
+from ..atomic import DRAFTS, replacing, write_json
 from ..errors import LibraryError, nearest_name
-from ..events import GestureType
+from ..gesture_types import GestureType
 from ..recording.storage import SUFFIX
 from .fingerprints import Fingerprints, fingerprint
 from .layout import (
@@ -32,7 +32,6 @@ from .layout import (
     check_version,
     file_name,
     read_json,
-    write_json,
 )
 from .names import folder_hint, free_name, gesture_name
 

@@ -8,15 +8,14 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from ..atomic import replacing
 from ..errors import LibraryError, PluginError
-from ..events import GestureType
+from ..gesture_types import TYPES, GestureType
 from ..plugins import classifiers
 from ..recording.storage import SUFFIX
 
 VERSION = 1
 LONGEST_TAKE, LONGEST_BACKGROUND = 60.0, 3600.0  # seconds
-BACKGROUND_SECONDS, POSTURE_SECONDS = 20.0, 2.0  # that are recorded, unless the user says
+BACKGROUND_SECONDS = 20.0  # that are recorded, unless the user says
 SETTINGS, DESCRIPTION, DELETED = "library.json", "gesture.json", "deleted"
 LOCK_SECONDS = 30
 Stored = TypeVar("Stored")
@@ -93,21 +92,16 @@ def read_json(path: Path, kind: type[Stored]) -> Stored:
         raise LibraryError(f"cannot read {path}: {error}") from error
 
 
-def write_json(path: Path, value: msgspec.Struct) -> None:
-    with replacing(path) as file:
-        file.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
-
-
 def check_version(found: int, path: Path) -> None:
     if found > VERSION:
         raise LibraryError(f"{path} has format version {found}; upgrade cave-gestures to open it")
 
 
 def check_type(type: str) -> GestureType:
-    for known in classifiers.BUILT_IN:
+    for known in TYPES:
         if known == type.lower():
             return known
-    raise LibraryError(f"a gesture's type is one of {', '.join(classifiers.BUILT_IN)}, not {type!r}")
+    raise LibraryError(f"a gesture's type is one of {', '.join(TYPES)}, not {type!r}")
 
 
 def check_recognisers(chosen: Mapping[GestureType, str]) -> None:

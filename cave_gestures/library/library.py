@@ -12,12 +12,13 @@ from msgspec.structs import replace
 
 from ..builtin import built_in
 from ..errors import LibraryError, PluginError
-from ..events import GestureType, Hand
+from ..events import Hand
 from ..frames import Frame
 from ..geometry import Array
+from ..gesture_types import SPOTTER, TYPES, GestureType
 from ..plugins import classifiers
 from ..recording import Recording, storage
-from ..spotting import Demonstration, Model
+from ..spotting import LEARNERS, Demonstration, Model
 from ..spotting.classifiers import Classifiers
 from ..spotting.trajectory import HAND_NAMES
 from . import archive, coaching, takes
@@ -151,7 +152,7 @@ class GestureLibrary:
         try:
             choice = classifiers.parse(name, type)
             classifiers.check_known(choice.name, type)
-            if choice.name != classifiers.SPOTTER:
+            if choice.name != SPOTTER:
                 folder = classifiers.find_folder(choice.name)
                 choice.estimator(type, folder)
                 training = self._read()
@@ -253,7 +254,7 @@ class GestureLibrary:
             path=str(self.path),
             built_in=is_built_in(self.path),
             locked=settings.locked,
-            recognisers={type: names[0] for type, names in classifiers.BUILT_IN.items()} | training.recognisers,
+            recognisers={type: traits.recognisers[0] for type, traits in TYPES.items()} | training.recognisers,
             gestures={name: entry(shelf, training.gestures.get(name, {})) for name, shelf in training.shelves.items()},
             background=entry(self._folder.background, training.background),
             deleted={name: entry(shelf, None) for name, shelf in self._folder.shelves(deleted=True).items()},
@@ -272,7 +273,7 @@ class GestureLibrary:
         """Each take of that type, trimmed, as a recogniser takes it."""
         training = self._read()
         return [
-            Example(name, number, shown.sample)
+            Example(name, number, LEARNERS[type].sample(shown))
             for name in training.gestures
             if training.shelves[name].type == type
             for number, shown in self._shown(name).items()

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from ..body_frame import BodyFrame
 from ..errors import LibraryError
-from ..events import GestureType
 from ..frames import TRACKER_NAME, Crop, Frame, Person
 from ..geometry import Point, as_point
+from ..gesture_types import GestureType
 from ..pipeline import Pipeline
 from ..recording import Header, Recording, storage
 from ..recording.checks import FASTEST_RATE, checked
-from ..spotting import Demonstration, demonstrated
+from ..spotting import LEARNERS, Demonstration
 from ..spotting.reports import evenly
 from ..spotting.trajectory import joints_in
 from .catalogue import Joints
@@ -32,7 +32,7 @@ class Take(NamedTuple):
 
     @classmethod
     def of(cls, frames: list[Frame], type: GestureType | None) -> "Take":
-        return cls(frames, demonstrated(frames, type) if type else None)
+        return cls(frames, LEARNERS[type].trim(frames) if type else None)
 
     @classmethod
     def read(cls, file: Path, type: GestureType | None, most_bytes: float = math.inf) -> "Take":

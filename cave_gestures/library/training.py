@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from ..errors import LibraryError, RecordingError
-from ..events import GestureType
+from ..gesture_types import GestureType
 from ..plugins import classifiers
 from ..spotting import GestureModel, learn
 from .fingerprints import fingerprint
@@ -26,6 +26,10 @@ def _stamp(file: Path) -> Stamp:
     except OSError:  # reading it will say why
         return file, 0, 0
     return file, status.st_mtime_ns, status.st_size
+
+
+class _Unopened(str):
+    """A problem that may pass while the file stays the same: another process was moving it, or had it locked."""
 
 
 class TrainingCache:
@@ -67,7 +71,9 @@ class TrainingCache:
         wanted = [(stamp, shelf.teaches) for shelf in shelves for stamp in stamps[shelf.name].values()]
         before, self._read = self._read, {}
         for done, (stamp, teaches) in enumerate(wanted, 1):
-            self._read[stamp] = before.get(stamp) or _take_or_problem(stamp[0], teaches)
+            known = before.get(stamp)
+            is_stale = known is None or isinstance(known, _Unopened)
+            self._read[stamp] = _take_or_problem(stamp[0], teaches) if is_stale else before[stamp]
             progress(done / len(wanted))
 
         # An earlier release, or a copy by hand, may have stored a take twice. The older one counts.
@@ -109,6 +115,7 @@ def _take_or_problem(file: Path, type: GestureType | None) -> Take | str:
     try:
         return Take.read(file, type)
     except RecordingError as error:
-        return f"left out a take: {error}"
+        is_unopened = isinstance(error.__cause__, OSError) and error.__cause__.errno
+        return (_Unopened if is_unopened else str)(f"left out a take: {error}")
     except LibraryError as error:
         return f"left out {file}: {error}"

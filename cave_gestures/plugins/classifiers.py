@@ -6,19 +6,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ..atomic import replacing
+from ..atomic import write_json
 from ..builtin import user_folder
 from ..errors import PluginError, nearest_name
-from ..events import GestureType
+from ..gesture_types import SPOTTER, TYPES, GestureType
 from . import loading
 
-SPOTTER = "Spotter"  # no classifier: what the spotter found is sent
-# For each type, with the default first. Each but the spotter is a class in `recognizers`.
-BUILT_IN: dict[GestureType, tuple[str, ...]] = {
-    "path": (SPOTTER, "PathClassifier", "TrajectorySVM"),
-    "sign": ("SignClassifier", "HagrD", SPOTTER),
-    "posture": ("PostureClassifier", "HagrD", SPOTTER),
-}
+BUILT_IN = {name for traits in TYPES.values() for name in traits.recognisers}
 WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 LONGEST_CHOICE = 1000
 
@@ -36,7 +30,7 @@ class Choice(NamedTuple):
 
     def unfitted(self, folder: str | None = None) -> Any:
         """The estimator. A module:Class is looked for in `folder`, or else where the user has allowed it."""
-        reference = f"recognizers:{self.name}" if _is_built_in(self.name) else _entry_points().get(self.name, self.name)
+        reference = f"recognizers:{self.name}" if self.name in BUILT_IN else _entry_points().get(self.name, self.name)
         kind = loading.load(reference, folder or allowed().get(self.name))
         if not (isinstance(kind, type) and all(hasattr(kind, method) for method in ("fit", "predict", "get_params"))):
             raise PluginError(f"{self.name} is not a scikit-learn estimator: it needs fit, predict and get_params")
@@ -52,17 +46,13 @@ class Choice(NamedTuple):
     def estimator(self, type: GestureType, folder: str | None = None) -> Any:
         """One that takes samples of that type as they come, whatever their sizes."""
         estimator = self.unfitted(folder)
-        if type not in getattr(estimator, "gesture_types", BUILT_IN):
+        if type not in getattr(estimator, "gesture_types", TYPES):
             raise PluginError(f"{self.name} does not recognise a {type}")
-        if _is_built_in(self.name) or getattr(estimator, "raw_samples", False):
+        if self.name in BUILT_IN or getattr(estimator, "raw_samples", False):
             return estimator
         from recognizers.features import on_features  # slow to load, and the render process never fits
 
         return on_features(estimator, type)
-
-
-def _is_built_in(name: str) -> bool:
-    return any(name in names for names in BUILT_IN.values())
 
 
 def _entry_points() -> dict[str, str]:
@@ -103,11 +93,11 @@ def split(text: str, type: GestureType) -> tuple[str, dict[str, list[Any]]]:
         raise PluginError(f"a recogniser and its parameters may have {LONGEST_CHOICE} characters at most")
     typed, _, rest = text.strip().partition(":")
     folded = typed.strip().lower().replace("-", "").replace("_", "")
-    built_in = next((name for names in BUILT_IN.values() for name in names if name.lower() == folded), None)
+    built_in = next((name for name in BUILT_IN if name.lower() == folded), None)
     if (reference := loading.split_reference(text.strip())) and not built_in:
         return reference[0], parse_values(reference[1], fold_case=False)
-    if built_in and built_in not in BUILT_IN[type]:
-        raise PluginError(f"{typed!r} does not recognise a {type}; choose from {', '.join(BUILT_IN[type])}")
+    if built_in and built_in not in TYPES[type].recognisers:
+        raise PluginError(f"{typed!r} does not recognise a {type}; choose from {', '.join(TYPES[type].recognisers)}")
     return built_in or typed.strip(), parse_values(rest, fold_case=bool(built_in))
 
 
@@ -121,8 +111,8 @@ def parse(text: str, type: GestureType) -> Choice:
 
 
 def check_known(name: str, type: GestureType) -> None:
-    if not (_is_built_in(name) or ":" in name or name in _entry_points()):
-        known = ", ".join((*BUILT_IN[type], *_entry_points()))
+    if not (name in BUILT_IN or ":" in name or name in _entry_points()):
+        known = ", ".join((*TYPES[type].recognisers, *_entry_points()))
         raise PluginError(f"{name!r} does not recognise a {type}; choose from {known}, or a module:Class")
 
 
@@ -136,7 +126,7 @@ def plugins_for(type: GestureType) -> Iterator[str]:
 
 def may_use(name: str) -> bool:
     """A library may have come from anybody, so a module that it names is imported only if the user has named it too."""
-    return _is_built_in(name) or name in _entry_points() or name in allowed()
+    return name in BUILT_IN or name in _entry_points() or name in allowed()
 
 
 def allowed() -> dict[str, str | None]:
@@ -159,6 +149,4 @@ def find_folder(name: str) -> str | None:
 
 def allow(reference: str, folder: str | None) -> None:
     user_folder().mkdir(parents=True, exist_ok=True)
-    known = allowed() | {reference: folder}
-    with replacing(user_folder() / "plugins.json") as file:
-        file.write(msgspec.json.format(msgspec.json.encode(known)))
+    write_json(user_folder() / "plugins.json", allowed() | {reference: folder})

@@ -7,10 +7,11 @@ from typing import Any
 from recognizers.spotting.features import BOTH
 
 from ..errors import CaveError, PluginError
-from ..events import GestureType
 from ..geometry import Array
-from ..plugins.classifiers import BUILT_IN, SPOTTER, parse
+from ..gesture_types import SPOTTER, TYPES, GestureType
+from ..plugins.classifiers import parse
 from .demonstration import Demonstration
+from .types import LEARNERS
 
 
 class Classifiers:
@@ -25,9 +26,15 @@ class Classifiers:
                 groups[take.type, take.channel == BOTH].append((take, number))
         self._fitted: dict[tuple[GestureType, bool], Any] = {}
         for (type, two_handed), examples in groups.items():
-            choice, numbers = parse(chosen.get(type, BUILT_IN[type][0]), type), [number for _, number in examples]
+            choice, numbers = (
+                parse(chosen.get(type, TYPES[type].recognisers[0]), type),
+                [number for _, number in examples],
+            )
             if choice.name != SPOTTER and len(set(numbers)) > 1:
-                samples, classifier = [take.sample for take, _ in examples], choice.estimator(type, folder)
+                samples, classifier = (
+                    [LEARNERS[type].sample(take) for take, _ in examples],
+                    choice.estimator(type, folder),
+                )
                 try:
                     classifier.fit(samples, numbers)
                     classifier.predict(samples[:1])  # compiles now, and not in the middle of a gesture

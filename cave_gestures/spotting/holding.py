@@ -13,8 +13,8 @@ from ..frames import HANDS
 from ..geometry import Array, Point
 from .model import Model
 from .observations import HandObservation
-from .postures import UNSEEN, PostureHold
 from .trajectory import HAND_NAMES
+from .types.postures import UNSEEN, PostureHold
 
 # A grab, in seconds: plainly open for so long, plainly a fist for so long, and at most so long between the two.
 OPENED, CLOSED, CLOSING = 0.1, 0.06, 0.7

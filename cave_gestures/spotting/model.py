@@ -2,40 +2,20 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from recognizers.spotting import learning
 from recognizers.spotting.background import learn_background
-from recognizers.spotting.templates import Template, Templates, laid_out
+from recognizers.spotting.templates import Templates, laid_out
 
-from ..events import GestureType
 from ..frames import Frame
 from ..geometry import Array
+from ..gesture_types import GestureType
 from .classifiers import Classifiers
-from .demonstration import Demonstration, observed_hands
-from .postures import Posture, learn_posture
-from .shapes import Sign, learn_signs
-from .signs import against_background
+from .demonstration import Demonstration
+from .sign_search import Sign
 from .trajectory import Trajectory
-
-
-class GestureModel(NamedTuple):
-    """What is learnt of one gesture. It is kept while the others change.
-
-    `set_aside` counts the stretches of the background that were taken for real performances of it, and
-    `like_background` says whether any other would have fired it.
-    """
-
-    takes: Sequence[Demonstration]
-    templates: list[Template]
-    signs: list[Sign]
-    posture: Posture | None
-    set_aside: int = 0
-    like_background: bool = False
-
-    @property
-    def type(self) -> GestureType:
-        return self.takes[0].type
+from .types import LEARNERS
+from .types.learner import Background, GestureModel
+from .types.postures import Posture
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +28,7 @@ class Model:
     names: tuple[str, ...]
     types: tuple[GestureType, ...]
     templates: Templates
-    signs: tuple[list[Sign], ...]
+    signs: tuple[Sequence[Sign], ...]
     postures: dict[int, Posture]
     classifiers: Classifiers
     set_aside: dict[str, int]
@@ -82,14 +62,9 @@ def learn(
     step: Callable[[], None] = lambda: None,
 ) -> dict[str, GestureModel]:
     """`step` is called after each gesture and each recording of the background."""
-    gesture_models, any_posture = {}, any(takes[0].type == "posture" for takes in gestures.values())
-    ordinary_shapes = [each for frames in background if any_posture for hand in observed_hands(frames) for each in hand]
+    gesture_models, ordinary = {}, Background(background)
     for name, takes in gestures.items():
-        templates = learning.learn([take.movement for take in takes if take.movement])
-        signs, performed = against_background(learn_signs(takes), background) if takes[0].type == "sign" else ([], 0)
-        posture = learn_posture(takes, ordinary_shapes) if takes[0].type == "posture" else None
-        background_had = (posture.set_aside, posture.like_background) if posture else (performed, False)
-        gesture_models[name] = GestureModel(takes, templates, signs, posture, *background_had)
+        gesture_models[name] = LEARNERS[takes[0].type].learn(takes, ordinary)
         step()
 
     def recordings() -> Iterator[tuple[Array, Array]]:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from recognizers.resampling import resampled
 from recognizers.spotting.scoring import confidence, reason
 from recognizers.spotting.segmentation import strides, travel
 from recognizers.spotting.selection import Candidate
@@ -13,13 +14,12 @@ from ..geometry import Array, Point
 from .trajectory import HAND_NAMES, Trajectory
 
 PATH_POINTS = 32
-_SHARES = np.linspace(0, 1, PATH_POINTS)
 
 
 def evenly(hands: Array, points: Array) -> tuple[Point, ...]:
     """Resamples (frames, 3) `points` at even steps of the distance that (frames, hands, 3) `hands` travel."""
-    along = strides(hands).cumsum()
-    return tuple(zip(*(np.interp(along[-1] * _SHARES, along, axis).tolist() for axis in points.T), strict=True))
+    even = resampled(np.array(points, float, order="C"), strides(hands).cumsum(dtype=float), PATH_POINTS)
+    return tuple(map(tuple, even.tolist()))
 
 
 def event(kind: Kind, name: str, candidate: Candidate, trajectory: Trajectory, person: int) -> GestureEvent:

@@ -17,7 +17,7 @@ from .holding import Holding
 from .model import Model
 from .observations import HandObservation, HandObserver, between, filmed
 from .progress import Progress, Scoreboard
-from .signs import SignMatcher
+from .sign_search import SignMatcher
 from .trajectory import Trajectory, as_sample, hands_of
 
 NO_HANDS: list[HandObservation | None] = [None, None]

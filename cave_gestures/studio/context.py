@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from ..library.catalogue import Catalogue, Playback, Review
+from ..notices import Listed, Notice, PlaybackReply, Reviewed, StatusText, Working
 from ..room import Room
 from ..worker import messages as m
 from .canvas import Canvas
@@ -29,7 +30,7 @@ class Page:
     def update(self, moved: bool) -> None:
         """`moved` says that the operator has been seen anew, or the page drawn anew."""
 
-    def hear(self, notice: m.Notice) -> None:
+    def hear(self, notice: Notice) -> None:
         pass
 
     def type(self, text: str, keys: tuple[str, ...]) -> None:
@@ -52,10 +53,10 @@ class StudioContext:
         self.stale = True  # the page must be drawn again
         self.time = 0.0
         self.mirror = Mirror()
-        self.listing: m.Listed | None = None
+        self.listing: Listed | None = None
         self.playback: Playback | None = None
         self.reviews: dict[str, Review] = {}
-        self.working = m.Working(None, 1.0)
+        self.working = Working(None, 1.0)
         self._message, self._said_at = "", 0.0
 
     @property
@@ -87,20 +88,20 @@ class StudioContext:
         self.back()
         self.push(page)
 
-    def hear(self, notice: m.Notice) -> None:
+    def hear(self, notice: Notice) -> None:
         match notice:
-            case m.Listed(catalogue):
+            case Listed(catalogue):
                 if self.listing and catalogue.built_in < self.catalogue.built_in:
                     self.say("The built-in library is now your own copy.")
                 if self.listing is None or catalogue != self.catalogue:
                     self.reviews.clear()
                 self.listing, self.stale = notice, True
-            case m.PlaybackReply(playback):
+            case PlaybackReply(playback):
                 self.playback, self.stale = playback, True
-            case m.Reviewed(review):
+            case Reviewed(review):
                 self.reviews[review.name], self.stale = review, True
-            case m.Working():
+            case Working():
                 self.working = notice
-            case m.StatusText(text, problem):
+            case StatusText(text, problem):
                 self.say("" if problem else text)
         self.pages[-1].hear(notice)

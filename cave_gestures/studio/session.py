@@ -7,6 +7,7 @@ from panda3d.core import NodePath
 
 from ..engine.snapshot import Snapshot
 from ..geometry import Ray
+from ..notices import Recognised, StatusText
 from ..worker import messages as m
 from . import theme
 from .canvas import Bar, Canvas
@@ -95,11 +96,11 @@ class StudioSession:
         context.time, shown, keys = snapshot.time, context.pages[-1], snapshot.console.keys
         moved = context.mirror.see(snapshot.time, snapshot.operator)
         for notice in snapshot.notices:
-            if isinstance(notice, m.Recognised) and shown.takes_arm and any(e.kind == "select" for e in notice.events):
+            if isinstance(notice, Recognised) and shown.takes_arm and any(e.kind == "select" for e in notice.events):
                 keys += ("select",)
             page = context.pages[-1]
             context.hear(notice)
-            if isinstance(notice, m.StatusText) and notice.problem and context.pages[-1] is page:
+            if isinstance(notice, StatusText) and notice.problem and context.pages[-1] is page:
                 context.push(problem_page(context, notice.text))
         moved |= self._frame.refresh(context, self._close)  # or a button might be about something that has gone
         if context.pages[-1] is shown:

@@ -20,9 +20,10 @@ from ..engine.input.events import throw
 from ..engine.launch import DEFAULTS, Launch, launching
 from ..engine.sync.clock import Tick, held_clock, read_clock, set_clock
 from ..errors import CaveError, nearest_name
-from ..events import GestureEvent, GestureType, Hand
+from ..events import GestureEvent, Hand
 from ..frames import JOINTS, Person
 from ..geometry import Point, Ray, as_point, unit
+from ..gesture_types import GestureType
 from ..library.layout import check_type
 from ..library.names import gesture_name
 from ..worker.messages import TrackingUpdate

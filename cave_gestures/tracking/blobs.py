@@ -1,5 +1,6 @@
 """Cuts a depth image into clouds of points that could each be one person."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,9 @@ class BlobFinder:
         claimants = claim(points, claims, bones, axes, angle)
         labels, count = _connect(points, claims, angle)
         pieces = _measure(points, labels, claims, count, axes, angle)
-        clouds, ends, centres = _gather(points, labels, _assemble(pieces, claimants), pieces)
+        clouds, ends, centres = _gather(
+            points, labels, _assemble(pieces, np.argsort(-pieces[:, AREA]), claimants), pieces
+        )
         blobs = (
             Blob(clouds[start:end], centre, float(centre[1]) * angle, n if n < len(bones) else None)
             for n, (start, end, centre) in enumerate(zip(ends[:-1], ends[1:], centres, strict=True))
@@ -80,9 +83,13 @@ def stride_of(camera: Camera) -> int:
 def level_axes(up: Array, toward: Array) -> Array:
     """Rows right, forward and up, with forward as close to `toward` as a level direction can be."""
     axes = np.empty((3, 3))
-    right = np.cross(toward, up)
-    axes[0], axes[2] = right / (np.sqrt((right * right).sum()) + 1e-12), up
-    axes[1] = np.cross(up, axes[0])
+    for n in range(3):  # np.cross, and assigning whole rows, take seconds to compile
+        axes[0, n], axes[2, n] = toward[n - 2] * up[n - 1] - toward[n - 1] * up[n - 2], up[n]
+    length = math.sqrt(axes[0, 0] ** 2 + axes[0, 1] ** 2 + axes[0, 2] ** 2) + 1e-12
+    for n in range(3):
+        axes[0, n] /= length
+    for n in range(3):
+        axes[1, n] = up[n - 2] * axes[0, n - 1] - up[n - 1] * axes[0, n - 2]
     return axes
 
 
@@ -202,10 +209,9 @@ def _attach(piece: Array, trunk: Array) -> None:
 
 
 @compiled
-def _assemble(pieces: Array, claimants: int) -> Array:
+def _assemble(pieces: Array, largest_first: Array, claimants: int) -> Array:
     """The blob that each piece is part of, or -1. The first blobs are the claimants', and may be empty."""
     owners, trunks, count = np.full(len(pieces), -1), np.zeros((MOST_BLOBS, COLUMNS)), claimants
-    largest_first = np.argsort(-pieces[:, AREA])
     for n in largest_first:
         if pieces[n, CLAIMANT] != UNCLAIMED:
             owners[n] = int(pieces[n, CLAIMANT])
@@ -229,11 +235,13 @@ def _assemble(pieces: Array, claimants: int) -> Array:
 
 @compiled
 def _gather(points: Array, labels: Array, owners: Array, pieces: Array) -> tuple[Array, Array, Array]:
-    count = owners.max() + 1 if len(owners) else 0
+    count = 0
+    for owner in owners:
+        count = max(count, owner + 1)
     ends = np.zeros(count + 1, np.int64)
     for n in range(len(owners)):
-        if owners[n] >= 0:
-            ends[owners[n] + 1 :] += int(pieces[n, COUNT])
+        for later in range(owners[n] + 1, count + 1 if owners[n] >= 0 else 0):
+            ends[later] += int(pieces[n, COUNT])
     clouds, filled, centres = np.empty((ends[-1], 3), np.float32), ends[:-1].copy(), np.zeros((count, 3))
     for row in range(labels.shape[0]):
         for column in range(labels.shape[1]):

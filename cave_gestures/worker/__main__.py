@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from queue import SimpleQueue
 
 from ..errors import CaveError
+from ..notices import Message
 from ..sources import open_source
-from .messages import Failed, Message, Request, WorkerSettings, receive, send
+from .messages import Failed, Request, WorkerSettings, receive, send
 from .watching import relay_head
 
 FROZEN_SECONDS = 15

@@ -12,6 +12,7 @@ from ..calibration.solving import solve
 from ..errors import CalibrationError
 from ..frames import Camera, Frame
 from ..geometry import Array, Point, angle_between
+from ..notices import Solved, StatusText
 from ..pipeline import Pipeline
 from ..room import Room
 from ..room.calibration import Calibration, save_calibration
@@ -61,7 +62,7 @@ class Calibrator:
         self._found = Calibration(found.pose, written, 100 * found.error, tuple(map(tuple, planes.tolist())))
         moved = 100 * math.dist(before.position, found.pose.position)
         self._report(
-            m.Solved(self._found.error_cm, found.worst, moved, angle_between(before, found.pose), found.on_floor)
+            Solved(self._found.error_cm, found.worst, moved, angle_between(before, found.pose), found.on_floor)
         )
 
     def save(self) -> None:
@@ -71,7 +72,7 @@ class Calibrator:
         self._room = replace(self._room, sensor=self._found.sensor, calibration=self._found)
         self._pipeline.sensor = self._room.sensor
         self._report(m.Calibrated(self._room))
-        self._report(m.StatusText(f"Saved in {file.name}."))
+        self._report(StatusText(f"Saved in {file.name}."))
 
     def _planes(self) -> Array:
         return steady_planes(list(self._surveys))

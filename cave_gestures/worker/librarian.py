@@ -7,12 +7,13 @@ from queue import Empty, SimpleQueue
 
 from ..errors import CaveError, LibraryError
 from ..frames import Person
+from ..gesture_types import HOLD_SECONDS, TYPES
 from ..library import archive
 from ..library.catalogue import Review
-from ..library.layout import POSTURE_SECONDS
 from ..library.library import GestureLibrary
 from ..library.location import exchange_folder
 from ..library.names import free_name
+from ..notices import Capturing, Listed, PlaybackReply, Reviewed, StatusText, Stored, Unsaved, Working
 from ..pipeline import Pipeline
 from ..plugins import classifiers
 from ..recording import Header, Recording
@@ -81,7 +82,7 @@ class Librarian:
                 if library.needs_training:
                     self._train()
             case m.Inspect(name, take, review):
-                self._report(m.PlaybackReply(library.playback(name, take)))
+                self._report(PlaybackReply(library.playback(name, take)))
                 self._to_review = name if review else None
             case m.Export():
                 self._export()
@@ -97,23 +98,23 @@ class Librarian:
                 library.delete(name, take)
             case m.Restore(name, take):
                 if (restored := library.restore(name, take)) != name:
-                    self._report(m.StatusText(f"Restored as {restored}, because the name is in use."))
+                    self._report(StatusText(f"Restored as {restored}, because the name is in use."))
             case m.Mirror(name, new_name, take):
                 joined = library.mirror(name, new_name, take)
                 if take is None:
-                    self._report(m.StatusText(f"The mirror images are in {joined}."))
+                    self._report(StatusText(f"The mirror images are in {joined}."))
             case m.ChooseRecogniser(type, name):
                 library.choose_recogniser(type, name)
             case m.Merge(file):
-                self._report(m.StatusText(f"New takes merged from {file}: {library.merge(exchange_folder() / file)}."))
+                self._report(StatusText(f"New takes merged from {file}: {library.merge(exchange_folder() / file)}."))
         self._refresh()
         for warning in library.warnings[:1]:
-            self._report(m.StatusText(f"{warning}.", problem=True))
+            self._report(StatusText(f"{warning}.", problem=True))
 
     def _record(self, order: m.RecordTake, number: int) -> None:
         self._library.check_unlocked()
         type = self._library.type_of(order.name, order.type)
-        seconds = order.seconds or (POSTURE_SECONDS if type == "posture" else None)
+        seconds = order.seconds or (HOLD_SECONDS if TYPES[type].held else None)
         capture, fingers, tracked_by = Capture(order.countdown, seconds), FingerWatch(), ""
         self._feed = feed = Feed()
         try:
@@ -121,9 +122,9 @@ class Librarian:
                 if self._cancelled > number:
                     raise LibraryError(m.CANCELLED)
                 moment, operator, source = feed.get(timeout=PATIENCE)
-                capture.push(moment, operator, type == "sign" and fingers.moved(moment, operator))
+                capture.push(moment, operator, TYPES[type].shaped and not seconds and fingers.moved(moment, operator))
                 tracked_by = source if operator else tracked_by
-                self._report(m.Capturing(capture.phase, capture.left))
+                self._report(Capturing(capture.phase, capture.left))
         except Empty:
             raise LibraryError("the sensor has gone quiet") from None
         finally:
@@ -140,14 +141,14 @@ class Librarian:
             (place,) = self._library.store([self._library.prepare(order.name, recording, order.type)[0]])
         except LibraryError as error:
             if isinstance(error.__cause__, OSError):
-                self._report(m.Unsaved())
+                self._report(Unsaved())
             raise
         self._unsaved = None
         self._list()
-        self._report(m.Stored(order.name, place.number))
+        self._report(Stored(order.name, place.number))
         self._train()
         if order.name is None and (model := self._pipeline.model) and model.background_note:
-            self._report(m.StatusText(model.background_note))
+            self._report(StatusText(model.background_note))
 
     def _export(self) -> None:
         folder = exchange_folder()
@@ -158,7 +159,7 @@ class Librarian:
         stem = free_name(f"{self._library.path.name}-{time.strftime('%Y-%m-%d')}", {f.stem for f in folder.iterdir()})
         self._library.export(folder / f"{stem}{archive.SUFFIX}")
         self._list()
-        self._report(m.StatusText(f"Exported as {stem}{archive.SUFFIX}."))
+        self._report(StatusText(f"Exported as {stem}{archive.SUFFIX}."))
 
     def _refresh(self) -> None:
         self._list()
@@ -166,8 +167,8 @@ class Librarian:
 
     def _list(self) -> None:
         files = sorted(file.name for file in exchange_folder().glob(f"[!.]*{archive.SUFFIX}"))
-        plugins = {type: tuple(classifiers.plugins_for(type)) for type in classifiers.BUILT_IN}
-        self._report(m.Listed(self._library.catalogue(), str(exchange_folder()), tuple(files), plugins))
+        plugins = {type: tuple(classifiers.plugins_for(type)) for type in TYPES}
+        self._report(Listed(self._library.catalogue(), str(exchange_folder()), tuple(files), plugins))
 
     def _train(self, on_request: bool = True) -> None:
         self._reviews.clear()
@@ -175,7 +176,7 @@ class Librarian:
         try:
             model = library.train(partial(self._progress, "Training")) if library.teaches else Model.of({})
         finally:
-            self._report(m.Working(None, 1.0))
+            self._report(Working(None, 1.0))
         self._pipeline.model = model
         self._report(m.Trained(str(library.path), model.names, on_request))
 
@@ -188,14 +189,14 @@ class Librarian:
         try:
             if name not in self._reviews:
                 self._reviews[name] = self._library.review(name, progress)
-            self._report(m.Reviewed(self._reviews[name]))
+            self._report(Reviewed(self._reviews[name]))
         except LibraryError:  # it has been renamed or deleted since
             pass
         finally:
-            self._report(m.Working(None, 1.0))
+            self._report(Working(None, 1.0))
         self._to_review = None
 
     def _progress(self, task: str, share: float) -> None:
         if (now := time.monotonic()) - self._reported_at > PROGRESS_SECONDS:
             self._reported_at = now
-            self._report(m.Working(task, share))
+            self._report(Working(task, share))

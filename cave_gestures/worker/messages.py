@@ -1,25 +1,20 @@
 """What the render process and the worker say to each other: length-prefixed MessagePack over pipes."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 import msgspec
 
 from ..errors import CaveError
-from ..events import Controls, GestureEvent, GestureType, Hand, NearMiss
+from ..events import Controls, Hand
 from ..frames import Person
 from ..geometry import Point, Pose, Ray
-from ..library.catalogue import Catalogue, Playback, Review
-from ..recording.capture import Phase
+from ..gesture_types import GestureType
+from ..notices import Message, Notice
 from ..room import Room
 from ..sources.simulator.actor import Steering
 
 CANCELLED = "the recording was cancelled"
-
-
-class Message(msgspec.Struct, frozen=True, tag=True, tag_field="message"):
-    pass
 
 
 class WorkerSettings(Message, frozen=True):
@@ -170,13 +165,6 @@ class TrackingUpdate(Message, frozen=True):
     button: bool = False  # a wand's
 
 
-class Recognised(Message, frozen=True):
-    events: list[GestureEvent]
-    near_miss: NearMiss | None
-    scores: dict[str, float]
-    time: float = math.inf  # of the frame that brought the events
-
-
 class Trained(Message, frozen=True):
     library: str
     names: tuple[str, ...]
@@ -219,59 +207,6 @@ class Stopped(Message, frozen=True):
     reason: str
 
 
-class StudioMessage(Message, frozen=True):
-    """Something for the studio to show. Run logs store these, so their tags and fields must not change."""
-
-
-class Capturing(StudioMessage, frozen=True):
-    phase: Phase
-    left: float  # seconds
-
-
-class Stored(StudioMessage, frozen=True):
-    name: str | None
-    take: int
-
-
-class Unsaved(StudioMessage, frozen=True):
-    """The disk refused a take. `SaveAgain` offers it once more."""
-
-
-class Working(StudioMessage, frozen=True):
-    task: str | None
-    share: float
-
-
-class Listed(StudioMessage, frozen=True):
-    catalogue: Catalogue
-    exchange_folder: str
-    exchange_files: tuple[str, ...]
-    plugins: dict[GestureType, tuple[str, ...]] = {}  # the recognisers that may be chosen, besides those built in
-
-
-class PlaybackReply(StudioMessage, frozen=True, tag="Shown"):
-    playback: Playback
-
-
-class Reviewed(StudioMessage, frozen=True):
-    review: Review
-
-
-class Solved(StudioMessage, frozen=True):
-    error_cm: float
-    worst: str
-    moved_cm: float
-    turned_degrees: float
-    on_floor: bool
-
-
-class StatusText(StudioMessage, frozen=True, tag="Told"):
-    text: str
-    problem: bool = False
-
-
-# These reach the studio in a snapshot.
-Notice = Recognised | Capturing | Stored | Unsaved | Working | Listed | PlaybackReply | Reviewed | Solved | StatusText
 Lifecycle = Compiling | Opening | NoFrames | Failed | Stopped
 Report = Reply | TrackingUpdate | Trained | Moved | Calibrated | Lifecycle | Notice
 Reporter = Callable[[Message], None]
@@ -285,7 +220,7 @@ def answer(request: Request, work: Callable[[], None]) -> Reply:
     return Reply(request.id)
 
 
-def send(pipe: IO[bytes], message: Message) -> None:
+def send(pipe: IO[bytes], message: msgspec.Struct) -> None:
     packed = msgspec.msgpack.encode(message)
     pipe.write(len(packed).to_bytes(4, "little") + packed)
     pipe.flush()

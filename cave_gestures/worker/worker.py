@@ -7,6 +7,7 @@ from queue import SimpleQueue
 
 from ..errors import CaveError
 from ..frames import TRACKER_NAME, Frame
+from ..notices import Recognised
 from ..pipeline import Pipeline, Sighting
 from ..sources import open_source
 from ..sources.simulator.simulator import Simulator
@@ -57,7 +58,7 @@ class Worker:
         self._librarian.see(time.monotonic(), None, "")
 
     def _recognise(self) -> None:
-        told = m.Recognised([], None, {})
+        told = Recognised([], None, {})
         while True:
             sighting = self._sightings.get()
             if self._sightings.qsize() > MOST_QUEUED and not sighting.events:
@@ -65,7 +66,7 @@ class Worker:
             events = self._pipeline.recognise(sighting)
             near_miss, scores = self._pipeline.near_miss, self._pipeline.scores
             if events or near_miss is not told.near_miss or scores != told.scores:
-                self._report(told := m.Recognised(events, near_miss, scores, sighting.time))
+                self._report(told := Recognised(events, near_miss, scores, sighting.time))
 
     def _serve(self, requests: SimpleQueue[m.Request]) -> None:
         while True:

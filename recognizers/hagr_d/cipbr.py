@@ -36,7 +36,10 @@ def trace(mask: Array, hands: str = "all", circle: str = "triangle") -> Stages |
     for moments in map(cv2.moments, contours):
         area, x, y = area + moments["m00"], x + moments["m10"], y + moments["m01"]
     x, y = (x / area, y / area) if area else contour.mean(axis=0)
-    return Stages(contour, (x, y), *_measure(contour, x, y, circle == "triangle"))
+    hull = cv2.convexHull(contour).reshape(-1, 2).astype(np.int64)  # clockwise, since y runs downward
+    top = np.lexsort(hull.T)[0]
+    hull = np.concatenate([hull[top:], hull[:top]])
+    return Stages(contour, (x, y), hull, *_measure(contour, hull, x, y, circle == "triangle"))
 
 
 def signatures(masks: Array, hands: str, circle: str) -> list[Array]:
@@ -45,8 +48,7 @@ def signatures(masks: Array, hands: str, circle: str) -> list[Array]:
 
 
 @compiled
-def _measure(contour: Array, x: float, y: float, by_triangle: bool) -> tuple[Array, Array, float, Array]:
-    hull = _hull(contour)
+def _measure(contour: Array, hull: Array, x: float, y: float, by_triangle: bool) -> tuple[Array, float, Array]:
     up_x, up_y = hull[0, 0] - x, hull[0, 1] - y
     radius, triangle, nearest = math.sqrt(up_x**2 + up_y**2), hull[:0], math.inf
     for n in range(len(contour)):
@@ -62,42 +64,7 @@ def _measure(contour: Array, x: float, y: float, by_triangle: bool) -> tuple[Arr
         if n:
             signature[n] = math.atan2(up_x * down - up_y * across, up_x * across + up_y * down) / (2 * math.pi) % 1
         signature[len(hull) + n] = (math.sqrt(across**2 + down**2) - radius) / radius
-    return hull, triangle, radius, signature
-
-
-@compiled
-def _hull(contour: Array) -> Array:
-    """Andrew's monotone chain. Only the ends of each row can be corners, and they need no sorting."""
-    rows = 0
-    for n in range(len(contour)):
-        rows = max(rows, contour[n, 1] + 1)
-    left, right = np.full(rows, 2**31), np.full(rows, -1)
-    for n in range(len(contour)):
-        x, y = contour[n, 0], contour[n, 1]
-        left[y], right[y] = min(left[y], x), max(right[y], x)
-    top = 0
-    while right[top] < 0:
-        top += 1
-
-    hull, count = np.empty((2 * rows + 1, 2), np.int64), 1
-    hull[0, 0], hull[0, 1] = left[top], top
-    for step in range(top, 2 * rows - top):  # down the right side, and up the left
-        y = step if step < rows else 2 * rows - 1 - step
-        x = right[y] if step < rows else left[y]
-        if right[y] < 0 or (x == hull[count - 1, 0] and y == hull[count - 1, 1]):
-            continue
-        while count > 1 and _is_no_corner(hull[count - 2], hull[count - 1], x, y):
-            count -= 1
-        hull[count, 0], hull[count, 1] = x, y
-        count += 1
-    return hull[: max(count - 1, 1)]
-
-
-@compiled
-def _is_no_corner(before: Array, point: Array, x: int, y: int) -> bool:
-    in_x, in_y, out_x, out_y = point[0] - before[0], point[1] - before[1], x - point[0], y - point[1]
-    turn = in_x * out_y - in_y * out_x
-    return bool(turn < 0 or (turn == 0 and in_x * out_x + in_y * out_y > 0))
+    return triangle, radius, signature
 
 
 @compiled

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..compiled import Array, compiled
+from ..warping import warp
 
 # Bounds are found in single precision. Shrinking the squared norms by this much for each value of a frame takes off
 # more than rounding can add, as does shrinking a sum by this much for each of its terms, so they stay bounds.
@@ -86,31 +87,10 @@ def _search(frames: Array, starts: Array, query: Array, bounds: Array, order: Ar
     for n in order:
         if bounds[n] > distances[count - 1]:
             break
-        found, place = distance(frames[starts[n] : starts[n + 1]], query, distances[count - 1]), count
+        stored, place = frames[starts[n] : starts[n + 1]], count
+        found = warp(stored, query, len(stored) + len(query), 0.0, 1.0, distances[count - 1])
         while place and (found < distances[place - 1] or (found == distances[place - 1] and n < best[place - 1])):
             best[place], distances[place] = best[place - 1], distances[place - 1]
             place -= 1
         best[place], distances[place] = n, found
     return best[:count]
-
-
-@compiled
-def distance(a: Array, b: Array, limit: float) -> float:
-    """Or infinity, if it is above `limit`. Cells that only dearer alignments reach are never worked out."""
-    row = np.full(len(b) + 1, math.inf)
-    row[0] = 0
-    for i in range(len(a)):
-        diagonal, left, alive = row[0], math.inf, False
-        row[0] = math.inf
-        for j in range(len(b)):
-            left = min(left, diagonal, row[j + 1])
-            if left < math.inf:
-                cost = 0.0
-                for k in range(a.shape[1]):
-                    cost += (a[i, k] - b[j, k]) ** 2
-                left = left + cost if left + cost <= limit else math.inf
-                alive |= left < math.inf
-            diagonal, row[j + 1] = row[j + 1], left
-        if not alive:
-            return math.inf
-    return float(row[-1])

@@ -162,8 +162,8 @@ def _describe_pose(steps: Array, channel: int, length: float, size: float, out: 
 def compare(seen: Array, taught: Array, path: Array, channel: int, cost: float, late: bool, out: Array) -> None:
     """Fills in a comparison of two movements with their context. `path` has a step of `seen` for each taught."""
     shapes = np.empty((3, POINTS, _SHAPE), np.float32)
-    describe(seen, channel, shapes[0], out[SEEN:TAUGHT])
-    describe(taught, channel, shapes[1], out[TAUGHT:PLACED])
+    for n in range(2):  # one call, or it would be compiled once more for the template, which is read-only
+        describe(taught if n else seen, channel, shapes[n], out[TAUGHT:PLACED] if n else out[SEEN:TAUGHT])
     out[:SEEN] = 0
     out[COST] = cost
     _compare_aligned(seen, taught[BEFORE : len(taught) - AFTER], path, channel, out)
@@ -246,10 +246,9 @@ def _compare_aligned(seen: Array, taught: Array, path: Array, channel: int, out:
 
 @compiled
 def _compare_shapes(seen: Array, taught: Array, turned: Array, out: Array) -> None:
-    row = np.empty(POINTS + 1, np.float32)
-    out[SHAPE] = warp(seen, taught, BAND, WARP_PENALTY, np.inf, row)
+    out[SHAPE] = warp(seen, taught, BAND, WARP_PENALTY, 2.0, np.inf) / (2 * POINTS)
     out[TURN] = _turn(seen, taught, turned)
-    out[TURNED_SHAPE] = warp(turned, taught, BAND, WARP_PENALTY, np.inf, row)
+    out[TURNED_SHAPE] = warp(turned, taught, BAND, WARP_PENALTY, 2.0, np.inf) / (2 * POINTS)
     corners = np.zeros(2)
     for k in range(_DIRECTION):
         out[ENDS] += (seen[-1, k] - seen[0, k] - taught[-1, k] + taught[0, k]) ** 2 / 4

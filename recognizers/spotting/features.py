@@ -133,13 +133,12 @@ def steps_of(times: Array, frames: Array) -> tuple[Array, Array]:
     gaps = np.diff(times)
     most = int(gaps.clip(max=LONGEST_GAP).sum() * (RATE + 0.1)) + 2 + int((gaps > LONGEST_GAP).sum())
     steps, at = np.empty((most, WIDTH), np.float32), np.empty(most)
-    count = _resample_all(resampler_state(), times.astype(float), frames.astype(float), steps, at)
+    count = _resample_all(resampler_state(), times.astype(float), frames.astype(float), steps, at, 0)
     return at[:count], steps[:count]
 
 
 @compiled
-def _resample_all(state: Array, times: Array, frames: Array, steps: Array, at: Array) -> int:
-    count = 0
+def _resample_all(state: Array, times: Array, frames: Array, steps: Array, at: Array, count: int) -> int:
     for n in range(len(times)):
         count = resample(state, times[n], frames[n], steps, at, count)
     return count

@@ -2,9 +2,8 @@
 
 import math
 
-import numpy as np
-
 from ..compiled import Array, compiled
+from ..resampling import distances_along, resampled
 
 SAMPLES = 40
 SPACINGS = ("length", "time")
@@ -16,10 +15,7 @@ def relative(path: Array, by_length: bool, unit_size: bool, steps: Array) -> boo
 
     With `unit_size`, the longest side of the box around the path becomes 1.
     """
-    along, size = np.zeros(len(path)), 0.0
-    for n in range(1, len(path)):
-        x, y, z = path[n, 0] - path[n - 1, 0], path[n, 1] - path[n - 1, 1], path[n, 2] - path[n - 1, 2]
-        along[n] = along[n - 1] + math.sqrt(x * x + y * y + z * z)
+    along, size = distances_along(path), 0.0
     if not math.isfinite(along[-1]):
         return False
     if not (by_length and along[-1] > 0):
@@ -31,15 +27,8 @@ def relative(path: Array, by_length: bool, unit_size: bool, steps: Array) -> boo
             low, high = min(low, path[n, axis]), max(high, path[n, axis])
         size = max(size, high - low)
     scale = 1 / size if unit_size and size > 1e-100 else 1.0
-
-    after, before = 1, np.zeros(3)
+    points = resampled(path, along, SAMPLES + 1)
     for sample in range(SAMPLES):
-        wanted = along[-1] * (sample + 1) / SAMPLES
-        while after < len(path) - 1 and along[after] < wanted:
-            after += 1
-        span = along[after] - along[after - 1]
-        share = (wanted - along[after - 1]) / span if span > 0 else 1.0
         for axis in range(3):
-            here = path[after - 1, axis] - path[0, axis] + share * (path[after, axis] - path[after - 1, axis])
-            steps[sample, axis], before[axis] = (here - before[axis]) * scale, here
+            steps[sample, axis] = (points[sample + 1, axis] - points[sample, axis]) * scale
     return True

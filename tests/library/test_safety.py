@@ -254,3 +254,15 @@ def test_a_bad_file_is_refused_before_anything_is_merged(taught, tmp_path, monke
     with pytest.raises(LibraryError, match="not a whole exported library"):
         taught.merge(tmp_path / "long.cgr")
     assert every_byte(taught.path) == before
+
+
+def test_a_take_that_was_away_for_a_moment_is_read_again(library, monkeypatch):
+    library.add_take("circle", recording(performance("circle-cw")))
+
+    def moved_away(*_):
+        raise FileNotFoundError(2, "No such file or directory")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("cave_gestures.recording.storage.records_of", moved_away)
+        assert not library.teaches
+    assert len(library.takes("circle")) == 1

@@ -30,8 +30,9 @@ import cave_gestures
 base = ShowBase(windowType="none")
 cave = cave_gestures.init(base, source=sys.argv[1], library=sys.argv[2])
 def report(task):
-    if cave.gestures.error or (cave.snapshot.events and cave.snapshot.events[-1].kind == "gesture"):
-        sys.exit(print(cave.gestures.error or cave.snapshot.events[-1].name, {"glove", "nearest"} & set(sys.modules)))
+    names = [event.name for event in cave.snapshot.events if event.kind == "gesture"]
+    if cave.gestures.error or names:
+        sys.exit(print(cave.gestures.error or names[0], {"glove", "nearest"} & set(sys.modules)))
     return task.cont
 base.taskMgr.add(report)
 base.run()

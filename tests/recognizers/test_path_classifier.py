@@ -69,6 +69,6 @@ def test_warping_equals_the_textbook_recurrence(seed, band):
             table[i + 1, j + 1] = min(
                 table[i, j] + 2 * cost, table[i, j + 1] + cost + 0.1, table[i + 1, j] + cost + 0.1
             )
-    distance, row = table[8, 8] / 16, np.empty(9, np.float32)
-    assert warp(a, b, band, 0.1, 1.001 * distance, row) == pytest.approx(distance, rel=1e-4)
-    assert warp(a, b, band, 0.1, 0.01 * distance, row) == np.inf
+    distance = table[8, 8]
+    assert warp(a, b, band, 0.1, 2, 1.001 * distance) == pytest.approx(distance, rel=1e-4)
+    assert warp(a, b, band, 0.1, 2, 0.01 * distance) == np.inf

@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from cave_gestures import GestureLibrary, Pipeline, Recording, Room
+from cave_gestures.engine.sync import log_format
 from cave_gestures.engine.sync.messages import SyncMessage
 from cave_gestures.sources.replay import Replay
 
@@ -72,13 +73,20 @@ def test_a_room_keeps_its_calibration(stored):
     assert Room.load(stored / "room.toml").sensor.position[0] == pytest.approx(0.05)
 
 
-def test_whatever_a_log_may_hold_keeps_the_tags_and_fields_of_version_1():
-    """Classes and attributes may be renamed, but what they are called in a file may not."""
+def test_whatever_a_log_of_version_1_may_hold_is_upgraded_to_what_is_read_today():
     _, kinds = msgspec.json.schema_components([SyncMessage])
-    written = {
-        kind["properties"]["message"]["enum"][0]: set(kind["properties"]) - {"message"}
+    read = {
+        kind["properties"]["message"]["enum"][0]: set(kind["properties"])
         for kind in kinds.values()
         if "message" in kind.get("properties", {})
     }
     for tag, fields in (line.split(":") for line in VERSION_1.strip().splitlines()):
-        assert set(fields.split()) <= written[tag], tag
+        upgraded = log_format.renamed(dict.fromkeys(fields.split()) | {"message": tag})
+        assert set(upgraded) <= read[upgraded["message"]], tag
+
+
+def test_the_logs_schema_changes_only_with_its_version():
+    """Add a field with a default, and update the file. Any other change needs a new version and an upgrade."""
+    _, kinds = msgspec.json.schema_components([log_format.Entry])
+    fields = [f"{name}: {' '.join(kind['properties'])}".strip() for name, kind in sorted(kinds.items())]
+    assert fields == Path(__file__).with_name(f"log-{log_format.VERSION}.txt").read_text().splitlines()

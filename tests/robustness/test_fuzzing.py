@@ -183,7 +183,7 @@ def test_run_logs(folder, run_log, data):
 
 
 def test_a_run_log_with_a_damaged_header_is_refused(folder, run_log):
-    (folder / "damaged.cgr").write_bytes(gzip.compress(run_log.replace(b"_Header", b"_Heeder")))
+    (folder / "damaged.cgr").write_bytes(gzip.compress(run_log.replace(b"\xa6placed\xc3", b"\xa6placed\x07")))
     with pytest.raises(CaveError):
         LogReader(folder / "damaged.cgr")
 

@@ -11,7 +11,7 @@ from cave_gestures.frames import Crop
 from cave_gestures.recording.capture import Capture
 from cave_gestures.sources.simulator.body import Stance
 from cave_gestures.sources.simulator.simulator import Simulator
-from tests.spotting.test_shapes import ROOM, drawing, showing
+from tests.hands import ROOM, drawing, showing
 from tests.synthetic import performance, recording
 
 NOISE = np.random.default_rng(0).integers(0, 2**16, (424, 512), dtype=np.uint16)

@@ -118,13 +118,13 @@ def test_a_full_disk_ends_the_log_and_not_the_show(cave_scene, tmp_path, monkeyp
 def test_what_is_no_log_is_refused_with_the_reason(cave_scene, tmp_path):
     recording(performance("clap")).save(tmp_path / "take.cgr")
     (tmp_path / "text.cgr").write_text("hello")
-    for name, version in (("future.cgr", 2), ("empty.cgr", 1), ("odd.cgr", "one")):
+    for name, version in (("future.cgr", 3), ("empty.cgr", 1), ("odd.cgr", "one")):
         header = msgspec.msgpack.encode({"kind": "cave-gestures recording", "version": 1, "log_version": version})
         (tmp_path / name).write_bytes(gzip.compress(len(header).to_bytes(4, "little") + header))
     complaints = {
         "take": "give it as the source",
         "text": "not a recording",
-        "future": "log version 2",
+        "future": "log version 3",
         "odd": "log version 'one'",
         "empty": "holds no frame",
         "absent": "cannot read",

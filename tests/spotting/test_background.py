@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from tests.hands import showing
 from tests.spotting.test_accuracy import drawn, invented
-from tests.spotting.test_shapes import heard, showing
+from tests.spotting.test_shapes import heard
 from tests.spotting.test_teaching import ZED, barely_a_zed, from_rest, teach
 from tests.synthetic import gestures, one_after_another, recording
 

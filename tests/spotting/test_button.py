@@ -4,7 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from cave_gestures import Controls, Pipeline, Recording
-from tests.spotting.test_shapes import drawing, heard
+from tests.hands import drawing
+from tests.spotting.test_shapes import heard
 from tests.synthetic import one_after_another, performance, recording
 
 WAVE, TRIANGLE = performance("wave"), performance("triangle")

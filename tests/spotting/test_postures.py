@@ -12,7 +12,7 @@ from cave_gestures.geometry import rotation
 from cave_gestures.sources.simulator.fingers import SHAPES, HandShape
 from cave_gestures.spotting import Model
 from cave_gestures.spotting.observations import observations_in
-from cave_gestures.spotting.postures import learn_posture
+from cave_gestures.spotting.types.postures import learn_posture
 from tools.hand_net.synthetic import photograph
 
 # Each is one finger away from "victory" or "point".

@@ -1,57 +1,15 @@
 """Signs, postures and the grab, from synthetic depth images of a person with fingers."""
 
-from functools import cache
-from itertools import pairwise
-
-import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from cave_gestures import Controls, Frame, GestureLibrary, Pipeline, Recording, Room
+from cave_gestures import Controls, GestureLibrary, Pipeline
 from cave_gestures.errors import LibraryError
-from cave_gestures.plugins.classifiers import BUILT_IN
-from cave_gestures.sources.simulator.actor import SHOWING
-from cave_gestures.sources.simulator.body import HANGING, Stance
-from cave_gestures.sources.simulator.fingers import SHAPES, blend
-from cave_gestures.sources.simulator.gestures import Style, perform
-from cave_gestures.sources.simulator.simulator import Simulator
+from cave_gestures.gesture_types import TYPES
+from cave_gestures.sources.simulator.gestures import Style
 from cave_gestures.spotting import Model
+from tests.hands import drawing, showing
 from tests.synthetic import gestures, performance, recording
-
-ROOM = Room.load("desktop")
-
-
-def tracked(stances, seed):
-    simulator, pipeline = Simulator(ROOM, seed=seed), Pipeline(room=ROOM)
-    frames = [
-        Frame(n / 30, people=pipeline.track(simulator.photograph(n / 30, each)).people)
-        for n, each in enumerate(stances)
-    ]
-    return Recording(lambda: frames)
-
-
-def stance(place, shape, hands, seed, away):
-    mirrored = (-place[0], place[1], place[2])
-    sides = {"right": {"right_hand": place, "right_shape": shape}, "left": {"left_hand": mirrored, "left_shape": shape}}
-    return Stance((0.03 * seed, -0.3 - away), 4.0 * seed, **{k: v for side in hands for k, v in sides[side].items()})
-
-
-@cache
-def showing(*shapes, hands=("right",), seconds=0.7, seed=0, away=0.0):
-    """The arm comes up in the first shape, goes through the others, and drops."""
-    frames, up, down = round(30 * seconds), np.add(SHOWING, 0.02 * seed), np.array(HANGING)
-    poses = [(down + (up - down) * min(n / 12, 1), SHAPES[shapes[0]]) for n in range(12 + frames)]
-    for a, b in pairwise(shapes):
-        poses += [(up, blend(SHAPES[a], SHAPES[b], n / 6)) for n in range(frames)]
-    poses += [(up + (down - up) * min(n / 12, 1), SHAPES[shapes[-1]]) for n in range(34)]
-    return tracked([stance(tuple(place), shape, hands, seed, away) for place, shape in poses], seed)
-
-
-@cache
-def drawing(name, shape, seed=0, away=0.0):
-    arm = perform(name, "right", Style(size=1 + 0.04 * seed, tempo=1 - 0.04 * seed)).right
-    times = np.arange(-0.1, arm.seconds + 0.3, 1 / 30)
-    return tracked([stance(arm.at(time), SHAPES[shape], ["right"], seed, away) for time in times], seed)
 
 
 def heard(pipeline, take, kinds=("gesture", "hold", "release")):
@@ -171,7 +129,9 @@ def test_a_release_always_follows_a_hold(model, interrupt):
     assert heard(pipeline, rest) == ["release-victory right"]
 
 
-@pytest.mark.parametrize(("type", "name"), [(type, name) for type, names in BUILT_IN.items() for name in names[1:]])
+@pytest.mark.parametrize(
+    ("type", "name"), [(type, name) for type, each in TYPES.items() for name in each.recognisers[1:]]
+)
 def test_each_recogniser_works_live_and_rejects_the_untaught(taught, tmp_path, type, name):
     taught.export(tmp_path / "all.zip")
     (library := GestureLibrary(tmp_path / "copy")).merge(tmp_path / "all.zip")

@@ -117,11 +117,10 @@ def test_the_ray_is_steadier_than_the_arm_and_goes_when_it_drops():
 
 def test_dwelling_selects_only_when_the_scene_asks_for_it():
     ahead, aside = Ray((0, 0, 1), (0, 1, 0)), Ray((0, 0, 1), (0.6, 0.8, 0))
-    for seconds, expected in ((None, []), (1.0, [(1.0, True), (2.0, False)])):
+    for seconds, expected in ((None, []), (1.0, list(range(10, 20)))):
         dwell = DwellTimer()
         dwell.seconds = seconds
-        changes = [(n / 10, dwell.see(n / 10, ahead if n < 20 else aside)) for n in range(25)]
-        assert [change for change in changes if change[1] is not None] == expected
+        assert [n for n in range(25) if dwell.see(n / 10, ahead if n < 20 else aside)] == expected
 
 
 def test_the_scene_is_owed_its_endings_and_hears_nothing_that_began_in_the_studio():

@@ -12,7 +12,7 @@ import typer
 
 from cave_gestures.evaluation.reading import read_dataset
 from cave_gestures.geometry import Array
-from cave_gestures.spotting.postures import describe_posture
+from cave_gestures.spotting.types.postures import describe_posture
 from recognizers import PostureClassifier, SignClassifier
 from recognizers.grip import CLEAR, grip
 from recognizers.hand_features import describe_hand

@@ -15,10 +15,9 @@ import typer
 
 from cave_gestures import Frame, GestureLibrary, Person, Pipeline, Recording
 from cave_gestures.errors import LibraryError
-from cave_gestures.events import GestureType
 from cave_gestures.frames import Crop
 from cave_gestures.geometry import Array
-from cave_gestures.plugins.classifiers import BUILT_IN
+from cave_gestures.gesture_types import TYPES, GestureType
 from cave_gestures.spotting import Model
 
 from .hands import FISTS, OPEN, TWINS, Hands, load
@@ -114,7 +113,7 @@ def main(data: Path, every_recogniser: Annotated[bool, typer.Option("--every-rec
     }
     held_out = "  only people 2 and 4"
     for type, hands in sets.items():
-        for recogniser in BUILT_IN[type][: None if every_recogniser else 1]:
+        for recogniser in TYPES[type].recognisers[: None if every_recogniser else 1]:
             found = list(outcomes(hands, type, recogniser))
             _print_outcomes(f"{type}s, {recogniser}", Counter(outcome for _, outcome in found))
             if type == "posture":

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from typing import Protocol
 
-from ...events import GestureEvent, GestureType
+from ...events import GestureEvent
 from ...geometry import Point
+from ...gesture_types import GestureType
 from ...worker import messages as m
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 
 from ...errors import CaveError
-from ...events import GestureEvent, GestureType, status
+from ...events import GestureEvent, status
 from ...geometry import Point
+from ...gesture_types import GestureType
 from ...worker import messages as m
 from ..sync.clock import CLOCK
 from ..sync.messages import ManagerState

@@ -7,9 +7,10 @@ from concurrent.futures import Future
 from msgspec.structs import replace
 
 from ...errors import SourceError
-from ...events import GestureEvent, GestureType
+from ...events import GestureEvent
 from ...frames import Person
 from ...geometry import Point
+from ...gesture_types import GestureType
 from ...room import Room
 from ...sources import check_source
 from ...sources.registry import BUILT_IN, parts_of, resolve

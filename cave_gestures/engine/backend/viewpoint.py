@@ -40,8 +40,9 @@ class Viewpoint:
         if age > HOLD_SECONDS:
             self._eye = _along(self._eye, _along(self._home, self._eye, -1), eased)
         else:
-            self._lag = _along(self._lag, self._lag, -min(3 * eased, 1))
-            speed = math.hypot(*self._velocity)
-            ahead = min(max(age, 0), MOST_PREDICTION) * speed**2 / (speed**2 + DRIFT**2)
-            self._eye = _along(_along(self._head, self._velocity, ahead), self._lag, 1)
+            (x, y, z), (u, v, w), (a, b, c), left = self._head, self._velocity, self._lag, max(1 - 3 * eased, 0)
+            self._lag = a, b, c = a * left, b * left, c * left
+            square = u * u + v * v + w * w
+            ahead = min(max(age, 0), MOST_PREDICTION) * square / (square + DRIFT**2)
+            self._eye = x + u * ahead + a, y + v * ahead + b, z + w * ahead + c
         return self._eye

@@ -56,7 +56,7 @@ class Injection:
             raise LibraryError(f"cannot inject {manager.describe_unknown(name)}")
         place = _place(snapshot, hand)
         event = GestureEvent("gesture", name, 1.0, snapshot.operator_id, hand, now, now, place, path=(place,))
-        if not built_in and not manager.is_posture(name):
+        if not built_in and not manager.is_held(name):
             manager.inject(_detailed(replace(event, direction=(0.0, 0.0, 0.0)), details))
         elif hand == "both" and name != SELECT:  # each hand holds a shape of its own
             for each in ("left", "right"):
@@ -79,5 +79,6 @@ class Injection:
 
     def update(self, snapshot: Snapshot) -> None:
         """Between the making of a snapshot and its handlers, so that a scene sees every hold for a frame at least."""
-        for name, hand in [key for key, held in self._held.items() if snapshot.time >= held.until]:
-            self.release(snapshot, name, hand)
+        for (name, hand), held in tuple(self._held.items()):
+            if snapshot.time >= held.until:
+                self.release(snapshot, name, hand)

@@ -18,6 +18,7 @@ from .console import CONSOLE_KEYS
 
 STUDIO_KEY = "f2"
 SHAPE_KEYS = {"f": "fist", "v": "victory", "p": "point", "o": "open"}  # of those held, the first counts
+UNTOUCHED = Console()
 MOUSE_BUTTON = MouseButton.one()
 ARM_UP, ARM_OUT = (0.05, 0.05, 0.6), (-0.6, 0.05, 0.0)  # the pose that opens the studio
 _DIVERTED = {
@@ -73,6 +74,8 @@ class Keyboard(DirectObject):
     def poll(self, mouse: Callable[[], Point | None]) -> Console:
         if self._simulated:
             self._steer()
+        if not (self._keys or self._diversion):
+            return UNTOUCHED
         console = Console(tuple(self._keys), self._typed, mouse() if self._diversion else None)
         self._keys.clear()
         self._typed = ""

@@ -7,12 +7,12 @@ from direct.interval.IntervalManager import ivalMgr
 from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import ClockObject
 
-from ...worker.messages import Message
+from ...notices import Message
 
 CLOCK = ClockObject.get_global_clock()
 
 
-class Tick(Message, frozen=True, tag="Tick"):
+class Tick(Message, frozen=True):
     frame_time: float
     dt: float
     count: int

@@ -5,7 +5,7 @@ from typing import Any, Protocol, TypeVar
 import msgspec
 
 from ...events import Controls, NearMiss
-from ...worker.messages import Message
+from ...notices import Message
 from ..input.events import InputEvent
 from ..snapshot import Snapshot
 from .clock import Tick
@@ -23,7 +23,7 @@ class ManagerState(msgspec.Struct, frozen=True):
     controls: Controls
 
 
-class Start(Message, frozen=True, tag="Start", rename={"state": "standing"}):
+class Start(Message, frozen=True):
     """`random_state` is that of Python's `random` module, and `time` is on the frames' clock."""
 
     seed: int
@@ -33,9 +33,7 @@ class Start(Message, frozen=True, tag="Start", rename={"state": "standing"}):
     state: ManagerState
 
 
-class FrameState(
-    Message, frozen=True, omit_defaults=True, tag="Turn", rename={"state": "standing", "input_events": "thrown"}
-):
+class FrameState(Message, frozen=True, omit_defaults=True):
     """One frame. The people and the state are left out while they stay the same."""
 
     snapshot: Snapshot
@@ -44,7 +42,7 @@ class FrameState(
     input_events: tuple[InputEvent, ...] = ()
 
 
-class Shared(Message, frozen=True, tag="Shared"):
+class Shared(Message, frozen=True):
     """A value that the first node gives to all."""
 
     packed: bytes

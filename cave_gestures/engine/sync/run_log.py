@@ -11,39 +11,22 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, cast
 
-import msgspec
 from msgspec.structs import replace
 
 from ...errors import RecordingError
 from ...events import Controls, status
 from ...frames import Person
 from ...recording import storage
-from ...worker.messages import Message, send
+from ...worker.messages import send
 from ..delivery.filters import EventGate
 from ..snapshot import Snapshot
 from .clock import Tick
+from .log_format import VERSION, Entry, Header, read_entries
 from .messages import FrameState, Kind, Shared, Start, SyncMessage
 
 log = logging.getLogger("cave_gestures")
 
-VERSION = 1
 LONGEST_ENTRY = 0.1  # seconds; a crash costs no more than this
-
-
-class _Header(Message, frozen=True):
-    kind: str = storage.KIND
-    version: int = storage.VERSION
-    placed: bool = True
-    log_version: object = None
-
-
-class _Entry(Message, frozen=True, rename={"messages": "cues"}):
-    """To a reader of recordings it is a frame. One is written for each new sighting, and each change of the button."""
-
-    time: float
-    people: tuple[Person, ...]
-    messages: list[SyncMessage]
-    button: bool = False
 
 
 class LogWriter:
@@ -61,7 +44,7 @@ class LogWriter:
         self._people: tuple[Person, ...] = ()
         self._button = False
         self._time = self._written_at = -math.inf
-        self._entries = SimpleQueue[_Entry | None]()
+        self._entries = SimpleQueue[Entry | None]()
         self._thread = threading.Thread(target=self._write, name="cave-log", daemon=True)
         self._thread.start()
 
@@ -85,13 +68,13 @@ class LogWriter:
 
     def _flush(self) -> None:
         if self._thread.is_alive():
-            self._entries.put(_Entry(self._time, self._people, self._messages, self._button))
+            self._entries.put(Entry(self._time, self._people, self._messages, self._button))
         self._messages, self._written_at = [], self._time
 
     def _write(self) -> None:
         try:
             with self._file, gzip.GzipFile("", "wb", compresslevel=1, fileobj=self._file) as zipped:
-                send(stream := cast(IO[bytes], zipped), _Header(log_version=VERSION))
+                send(stream := cast(IO[bytes], zipped), Header(log_version=VERSION))
                 for entry in iter(self._entries.get, None):
                     send(stream, entry)
         except OSError as error:
@@ -142,19 +125,9 @@ class LogReader:
         self._messages.close()
 
     def _read(self) -> Iterator[SyncMessage]:
-        path, decoder, entries = self._path, msgspec.msgpack.Decoder(_Entry), 0
-        storage.read_header(path)
-        records = storage.records_of(path)
+        path, stored, entries = self._path, read_entries(self._path), 0
         try:
-            version = msgspec.msgpack.decode(next(records), type=_Header).log_version
-        except storage.UNREADABLE as error:
-            raise RecordingError(f"the header of the log {path} is damaged: {error}") from error
-        if version is None:
-            raise RecordingError(f"{path} is a recording and not the log of a run; give it as the source")
-        if version != VERSION:
-            raise RecordingError(f"{path} has log version {version!r}; upgrade cave-gestures to replay it")
-        try:
-            for entry in map(decoder.decode, records):
+            for entry in stored:
                 yield from entry.messages
                 entries += 1
         except storage.UNREADABLE as error:

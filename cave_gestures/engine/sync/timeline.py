@@ -1,7 +1,6 @@
 """Makes each frame's messages or takes them from elsewhere, passes them on, and acts on them."""
 
 import random
-import secrets
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from typing import Any, cast
@@ -33,7 +32,9 @@ class Timeline:
         self._state: ManagerState | None = None
         start = self._agree(
             Start,
-            lambda: Start(secrets.randbits(32), random.getstate(), read_clock(), manager.clock(), manager.state),
+            lambda: Start(
+                random.SystemRandom().getrandbits(32), random.getstate(), read_clock(), manager.clock(), manager.state
+            ),
         )
         self.seed, self.began = start.seed, start.time
         if not (receiver or senders):

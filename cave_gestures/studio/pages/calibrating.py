@@ -7,6 +7,7 @@ from ...calibration.solving import check_marks
 from ...calibration.touching import Touch
 from ...errors import CalibrationError
 from ...geometry import Point
+from ...notices import Notice, Solved, StatusText
 from ...worker import messages as m
 from .. import shapes, theme
 from ..canvas import Bar, Canvas
@@ -87,12 +88,12 @@ class TouchPage(Page):
             if self._mark is None:
                 context.send(m.Calibrate())
 
-    def hear(self, notice: m.Notice) -> None:
+    def hear(self, notice: Notice) -> None:
         context, again = self.context, partial(_start, self.context)
         match notice:
-            case m.StatusText(text, problem=True):
+            case StatusText(text, problem=True):
                 context.swap(problem_page(context, text, {"Try again": again}))
-            case m.Solved(error_cm, worst, moved_cm, turned, on_floor):
+            case Solved(error_cm, worst, moved_cm, turned, on_floor):
                 words = (
                     f"A mark left out is missed by {error_cm:.1f} cm on average, and “{worst}” by most.\n"
                     f"The sensor is {moved_cm:.0f} cm and {turned:.1f}° from where it was thought to be."

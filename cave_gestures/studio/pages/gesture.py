@@ -3,9 +3,9 @@
 import math
 from functools import partial
 
-from ...events import GestureType
+from ...gesture_types import HOLD_SECONDS, TYPES, GestureType
 from ...library.catalogue import Entry, Review
-from ...library.layout import POSTURE_SECONDS
+from ...notices import Notice, PlaybackReply
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Canvas
@@ -18,11 +18,6 @@ from .trying import PracticePage, TryPage
 
 HANDS = {"right": "right hand", "left": "left hand", "both": "both hands"}
 CHIPS = 6  # takes in a row
-FIRST_WORDS: dict[GestureType, str] = {
-    "path": "A movement of one hand or two, in any hand shape. After a countdown, make it once.",
-    "sign": "The hand's shape matters, with a movement or on the spot. Come near enough for it to show.",
-    "posture": "A hand shape that lasts as long as it is held. Come near enough for it to show.",
-}
 
 
 class GesturePage(Page):
@@ -64,18 +59,18 @@ class GesturePage(Page):
             self._player.show(self.context.time - self._began)
         elif moved and not self._take:
             self._figure.show(
-                self.context.mirror.joints, crops=self.context.mirror.crops if self._type != "path" else None
+                self.context.mirror.joints, crops=self.context.mirror.crops if TYPES[self._type].shaped else None
             )
 
-    def hear(self, notice: m.Notice) -> None:
-        if isinstance(notice, m.PlaybackReply):
+    def hear(self, notice: Notice) -> None:
+        if isinstance(notice, PlaybackReply):
             self._began = self.context.time
 
     def _draw_types(self, canvas: Canvas, box: theme.Box) -> None:
         choices, words = box.rows(0.2, 0.68)
-        for type, choice in zip(FIRST_WORDS, choices.columns(1, 1, 1, gap=0.025), strict=True):
+        for type, choice in zip(TYPES, choices.columns(1, 1, 1, gap=0.025), strict=True):
             canvas.button(choice, type.capitalize(), partial(self._choose, type), type == self._type)
-        canvas.text(words.inset(0.03), FIRST_WORDS[self._type])
+        canvas.text(words.inset(0.03), TYPES[self._type].description)
 
     def _choose(self, type: GestureType) -> None:
         self._type, self.context.stale = type, True
@@ -134,7 +129,7 @@ class GesturePage(Page):
             "Record": partial(
                 record,
                 context,
-                m.RecordTake(name, POSTURE_SECONDS if self._type == "posture" else None, COUNTDOWN, self._type),
+                m.RecordTake(name, HOLD_SECONDS if TYPES[self._type].held else None, COUNTDOWN, self._type),
                 self._recorded,
             ),
             "Undo": self._undo_last if self._undo else None,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from ...notices import Listed, Notice, StatusText
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Canvas
@@ -29,12 +30,12 @@ class HomePage(TilePage):
         self.hint = "This library is locked." if locked else "Point at a button, and hold still to press it."
         super().draw(canvas)
 
-    def hear(self, notice: m.Notice) -> None:
-        if isinstance(notice, m.StatusText) and self.context.listing is None:
+    def hear(self, notice: Notice) -> None:
+        if isinstance(notice, StatusText) and self.context.listing is None:
             self.context.push(
                 problem_page(self.context, notice.text, {"Try again": partial(self.context.send, m.Browse())})
             )
-        if isinstance(notice, m.Listed) and not self._has_asked:
+        if isinstance(notice, Listed) and not self._has_asked:
             self._has_asked = True
             if self.context.missing:
                 self.context.push(NeededPage(self.context))

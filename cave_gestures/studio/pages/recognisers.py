@@ -3,7 +3,8 @@
 import math
 from functools import partial
 
-from ...plugins.classifiers import BUILT_IN, parse
+from ...gesture_types import TYPES
+from ...plugins.classifiers import parse
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Canvas
@@ -25,8 +26,8 @@ class RecogniserPage(Page):
     def draw(self, canvas: Canvas) -> None:
         catalogue = self.context.catalogue
         plugins = self.context.listing.plugins if self.context.listing else {}
-        for type, row in zip(BUILT_IN, theme.PAGE.rows(1, 1, 1), strict=True):
-            names = (*BUILT_IN[type], *plugins.get(type, ()))
+        for type, row in zip(TYPES, theme.PAGE.rows(*[1] * len(TYPES)), strict=True):
+            names = (*TYPES[type].recognisers, *plugins.get(type, ()))
             heading, choices = row.rows(0.11, 0.24, gap=0.01)
             chosen = parse(catalogue.recognisers[type], type)
             canvas.text(

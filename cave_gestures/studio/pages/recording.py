@@ -5,7 +5,9 @@ from collections.abc import Callable
 from functools import partial
 
 from ...frames import HANDS
+from ...gesture_types import TYPES
 from ...library.layout import BACKGROUND_SECONDS
+from ...notices import Capturing, Notice, StatusText, Stored, Unsaved
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Bar, Canvas
@@ -36,7 +38,7 @@ class RecordPage(Page):
         self.title = f"Recording {order.name or 'the background'}"
         self.hint = "Recording stops by itself."
         self._order, self._stored = order, stored
-        self._state = m.Capturing("done", 0) if retry else m.Capturing("countdown", order.countdown)
+        self._state = Capturing("done", 0) if retry else Capturing("countdown", order.countdown)
         self._trail_began, self._unsaved = math.inf, False
         context.send(m.SaveAgain() if retry else order)
 
@@ -50,11 +52,11 @@ class RecordPage(Page):
 
     def update(self, moved: bool) -> None:
         context, phase, left, seconds = self.context, self._state.phase, self._state.left, self._order.seconds
-        (sign, words), shaped = PROMPTS[phase], self._order.type in ("sign", "posture")
+        (sign, words), traits = PROMPTS[phase], TYPES[self._order.type or "path"]
         if self._order.name is None and phase != "done":
             words = "Talk, point and move about, but make no gesture."
-        if self._order.type == "posture" and phase != "done":
-            words = "Hold the shape up, and keep still."
+        if traits.held and phase != "done":
+            words = traits.hold_prompt
         if seconds and self._bar and phase != "countdown":
             self._bar.show(1 - left / seconds)
         colour = {"ready": theme.GOOD, "done": theme.GOOD, "moving": theme.WARNING}.get(phase, theme.TEXT)
@@ -63,29 +65,29 @@ class RecordPage(Page):
             self._words.show("Nobody is in view.", theme.WARNING)
         elif raised := [hand for hand in operator.hidden if context.mirror.is_raised(hand)]:
             self._words.show(f"The sensor cannot see your {raised[0].replace('_', ' ')}.", theme.WARNING)
-        elif shaped and not operator.crops and any(map(context.mirror.is_raised, HANDS)):
+        elif traits.shaped and not operator.crops and any(map(context.mirror.is_raised, HANDS)):
             self._words.show("Come nearer, and keep the hand clear of your body.", theme.WARNING)
         else:
             self._words.show(words)
         if moved:
             since = context.time - BACKGROUND_TRAIL if self._order.name is None else self._trail_began
             self._figure.show(
-                context.mirror.joints, context.mirror.trails(since), context.mirror.crops if shaped else None
+                context.mirror.joints, context.mirror.trails(since), context.mirror.crops if traits.shaped else None
             )
 
-    def hear(self, notice: m.Notice) -> None:
+    def hear(self, notice: Notice) -> None:
         context = self.context
         match notice:
-            case m.Capturing(phase):
+            case Capturing(phase):
                 self._state = notice
                 if phase in ("countdown", "ready"):
                     self._trail_began = context.time
-            case m.Stored(_, take):
+            case Stored(_, take):
                 context.back()
                 self._stored(take)
-            case m.Unsaved():
+            case Unsaved():
                 self._unsaved = True
-            case m.StatusText(text, problem=True):
+            case StatusText(text, problem=True):
                 again = partial(record, context, self._order, self._stored, self._unsaved)
                 choices: Choices = {"Save again" if self._unsaved else "Record again": again}
                 context.swap(problem_page(context, text, choices))

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ...events import GRAB, NearMiss
+from ...notices import Notice, Recognised
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Bar, Canvas
@@ -43,8 +44,8 @@ class AttemptsPage(Page):
         self._stirred_at = context.time
         self._operator: Figure | None = None
 
-    def hear(self, notice: m.Notice) -> None:
-        if not isinstance(notice, m.Recognised):
+    def hear(self, notice: Notice) -> None:
+        if not isinstance(notice, Recognised):
             return
         if (miss := notice.near_miss) and miss != self._miss:
             self._unjudged = miss
@@ -113,9 +114,9 @@ class TryPage(AttemptsPage):
         canvas.box(theme.ACTIONS, theme.WELL)
         self._verdict = canvas.text(theme.ACTIONS, size=theme.LARGE, centred=True)
 
-    def hear(self, notice: m.Notice) -> None:
+    def hear(self, notice: Notice) -> None:
         super().hear(notice)
-        if isinstance(notice, m.Recognised):
+        if isinstance(notice, Recognised):
             self._scores = notice.scores
             for name in sorted(notice.scores, key=lambda name: notice.scores[name]):
                 self._give_room(name)

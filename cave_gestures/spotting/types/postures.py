@@ -11,8 +11,12 @@ import numpy as np
 
 from recognizers.hand_net import embed_hand
 
-from ..geometry import Array
-from .observations import SMOOTHING_SECONDS, HandObservation, shape_distance
+from ...errors import LibraryError
+from ...frames import Frame
+from ...geometry import Array
+from ..demonstration import Demonstration, duration, longest_run, visible_hands
+from ..observations import CHANGED, SMOOTHING_SECONDS, HandObservation, shape_distance
+from .learner import Background, GestureModel
 
 HISTOGRAM_SHARE = 0.65  # of a descriptor's squared length; the rest is the net's embedding
 # Squared distances between descriptors: within which a hand makes the posture, the same if it has only one take, and
@@ -27,6 +31,7 @@ BACKGROUND_STEP, PERFORMED, RESTING = 0.1, 0.7, 0.3
 MARGIN = 0.9  # the radius shrinks to this share of the distance of a look-alike
 # A posture: seconds and metres for which it must be kept still, and the log-odds and seconds that end it.
 SETTLING, STILL, LETS_GO_BELOW, LETTING_GO = 0.25, 0.06, -5.0, 0.15
+SHORTEST_HOLD = 0.3  # seconds, in a take
 UNSEEN = 0.6  # seconds for which a hold outlasts a hand that cannot be made out
 
 
@@ -107,6 +112,25 @@ def _holds(posture: Posture, observations: Sequence[HandObservation]) -> Iterato
     for run in runs:
         if any(math.dist(a.place, b.place) < STILL for (a, _), (b, _) in zip(run, run[steps:], strict=False)):
             yield [distance for _, distance in run]
+
+
+class PostureLearner:
+    def trim(self, frames: Sequence[Frame]) -> Demonstration:
+        hands = visible_hands(frames)
+        runs = [longest_run(hand, STILL, CHANGED) for hand in hands]
+        held = {number: run for number, run in enumerate(runs) if duration(run) >= SHORTEST_HOLD}
+        if not held:
+            raise LibraryError(f"no hand keeps one shape, held still, for {SHORTEST_HOLD} seconds in this take")
+        channel = max(held, key=lambda number: held[number][0].place[2])  # the other may only be half lowered
+        return Demonstration("posture", channel, (held[channel][0].time, held[channel][-1].time), None, hands)
+
+    def learn(self, takes: Sequence[Demonstration], background: Background) -> GestureModel:
+        posture = learn_posture(takes, background.observations)
+        return GestureModel(takes, [], (), posture, posture.set_aside, posture.like_background)
+
+    def sample(self, take: Demonstration) -> Array:
+        held = take.observations[0]
+        return held[len(held) // 2].image
 
 
 class PostureHold:

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +11,9 @@ from recognizers.compiled import compiled
 from recognizers.spotting.features import BOTH, LEFT, RIGHT
 from recognizers.spotting.selection import Candidate
 
-from ..frames import Frame
 from ..geometry import Array
-from .observations import HandObservation, observations_in, shape_distance
-from .sequences import PLACE_WEIGHT, STEPS, aligned, choose
-from .shapes import SHARPNESS, Sign, odds
+from .observations import HandObservation, shape_distance
+from .sequences import PLACE_WEIGHT, STEPS, Keyframes, aligned, choose
 
 MEMORY = 256  # frames
 TEMPOS = np.array([0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0])
@@ -23,10 +22,29 @@ NEAR_ODDS = -3.0
 UNSEEN_ODDS = -4.0  # of a sign whose path fits and whose hand cannot be made out
 FAVOUR = 6.0  # over a plain path gesture that goes the same way
 SETTLING = 0.1  # seconds for which a sign on the spot may still get better
-# Log-odds in the background: above which it is a real performance, the same when no second take shows how much
-# performances vary, and by which the rest must fall short.
-PERFORMED, PERFORMED_ALONE, MARGIN = 3.5, 7.0, 1.0
+SHARPNESS = 10.0  # log-odds for each factor of e in distance
 WRONG_SHAPE = "wrong hand shape"
+
+
+class Sign(NamedTuple):
+    """One take of a sign, and the distance within which a hand counts as making it."""
+
+    hands: list[Keyframes]  # one that serves either hand, or the right and the left
+    on_the_spot: bool
+    radius: float
+
+    @property
+    def extent(self) -> float:
+        return max(float(np.ptp(hand.places, axis=0).max()) for hand in self.hands)
+
+    def distance(self, other: "Sign") -> float:
+        if (len(self.hands), self.on_the_spot) != (len(other.hands), other.on_the_spot):
+            return math.inf
+        return max(a.distance(b, PLACE_WEIGHT * self.on_the_spot) for a, b in zip(self.hands, other.hands, strict=True))
+
+
+def odds(distance: float, radius: float) -> float:
+    return SHARPNESS * math.log(radius / max(distance, 1e-3))
 
 
 class _Hand:
@@ -140,23 +158,6 @@ def _on_the_spot(gesture: int, channel: int, log_odds: float, start: float, end:
     return Candidate(
         gesture, channel, start, end, (start, end), 1.0, log_odds, log_odds, end + SETTLING, fault=WRONG_SHAPE
     )
-
-
-def against_background(signs: list[Sign], background: Sequence[Sequence[Frame]]) -> tuple[list[Sign], int]:
-    """Makes one gesture's signs on the spot too strict for look-alikes, and counts the real performances."""
-    peaks: list[Candidate] = []
-    for frames in background if any(sign.on_the_spot for sign in signs) else ():
-        matcher, own = SignMatcher([signs], np.ones(1, bool)), list[Candidate]()
-        for frame, seen in zip(frames, observations_in(frames), strict=True):
-            for found in matcher.search(frame.time, seen, []):
-                same = own.pop() if own and own[-1].coincides(found) else found
-                own.append(max(same, found, key=lambda each: each.log_odds))
-        peaks += own
-    plain = PERFORMED if sum(sign.on_the_spot for sign in signs) > 1 else PERFORMED_ALONE
-    performed = sum(peak.log_odds > plain for peak in peaks)
-    closest = max((peak.log_odds for peak in peaks if -MARGIN < peak.log_odds <= plain), default=-MARGIN)
-    share = math.exp(-min(closest + MARGIN, plain) / SHARPNESS)
-    return [sign._replace(radius=share * sign.radius) if sign.on_the_spot else sign for sign in signs], performed
 
 
 @compiled
