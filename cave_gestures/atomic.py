@@ -1,15 +1,30 @@
 """Writes a file so that a crash leaves either the old one or the whole new one."""
 
 import os
+import sys
+import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
 DRAFTS = ".*.draft"
+BUSY_SECONDS = 3.0 if sys.platform == "win32" else 0.0
+Result = TypeVar("Result")
+
+
+def patiently(action: Callable[[], Result]) -> Result:
+    """Windows refuses to move a file that another process is reading, or to open one that it is moving."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.01)
+    return action()
 
 
 @contextmanager
@@ -20,7 +35,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        patiently(partial(draft.replace, path))
     finally:
         draft.unlink(missing_ok=True)
 

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -15,7 +16,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 STATUS = ("operator-entered", "operator-left", "sensor-lost", "sensor-found", "library-changed", "select", "deselect")
+WINDOWS = sys.platform == "win32"
 PATIENCE = 240  # seconds; only a hang takes this long, even with everything still to compile
+
+
+def kill(pid):
+    os.kill(pid, getattr(signal, "SIGKILL", 1))  # on Windows the number is the exit code, and Task Manager gives 1
 
 
 def alive(pid):
@@ -31,8 +37,12 @@ def unavailable(reason):
 def home(tmp_path_factory, monkeypatch):
     """The user's own copies and exports go here."""
     folder = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
-    monkeypatch.setenv("XDG_DOCUMENTS_DIR", str(folder / "documents"))
+    for variables, name in (
+        (("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), "data"),
+        (("XDG_DOCUMENTS_DIR", "WIN_PD_OVERRIDE_PERSONAL"), "documents"),
+    ):
+        for variable in variables:
+            monkeypatch.setenv(variable, str(folder / name))
     return folder
 
 
@@ -95,7 +105,7 @@ def cli(tmp_path):
     """Runs the real command, in a scratch folder and with no display."""
 
     def run(*arguments, expect=0, **variables):
-        environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"} | variables
+        environment = {name: value for name, value in os.environ.items() if name != "DISPLAY" or WINDOWS} | variables
         command = [sys.executable, "-m", "cave_gestures", *map(str, arguments)]
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=PATIENCE)
         assert done.returncode == expect, done.stderr

@@ -1,5 +1,6 @@
 """Assembles the subcommands, and turns the user's mistakes into one line each."""
 
+import io
 import logging
 import sys
 
@@ -32,6 +33,10 @@ app.add_typer(rooms.app, name="room")
 
 
 def main() -> None:
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # into a file or a pipe, Windows writes a code page that lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(name)s: %(message)s")
     try:
         app()

@@ -104,5 +104,5 @@ class Kiosk:
 
     def _stop(self, *_: object) -> None:
         self._stopping.set()
-        if self._process:
+        if self._process and sys.platform != "win32":  # there the scene has had the same Ctrl-C, and this would kill it
             self._process.terminate()

@@ -81,7 +81,7 @@ def replay(
         for frame in Replay([recording], layout, real_time=False).frames():
             for event in pipeline.push(frame):
                 if json:
-                    typer.echo(msgspec.json.encode(msgspec.structs.asdict(event) | {"file": str(file)}).decode())
+                    typer.echo(msgspec.json.encode(msgspec.structs.asdict(event) | {"file": str(file)}))
                 elif event.kind not in ("progress", "cancel"):
                     say(f"{frame.time:7.2f}  {as_line(event)}")
             if why and miss and pipeline.near_miss and pipeline.near_miss.start > miss.end:

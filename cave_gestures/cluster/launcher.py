@@ -33,6 +33,6 @@ def roll_call(present: bool) -> list[bool]:
 
 def excuse_if_absent() -> None:
     """At exit. For a scene that fails before `init()`, for want of a display say, the others would wait in vain."""
-    is_scene = "direct.showbase.ShowBase" in sys.modules
+    is_scene = "direct.showbase.ShowBase" in sys.modules and sys.platform != "win32"
     if is_scene and rank_and_size() and not roll_call.cache_info().currsize and find_spec("mpi4py"):
         roll_call(False)

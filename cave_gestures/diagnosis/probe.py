@@ -14,6 +14,7 @@ from typing import Any
 
 import msgspec
 
+from ..pipes import python
 from ..worker.supervisor import ONE_THREAD
 from .findings import Finding
 
@@ -27,11 +28,16 @@ def probe(check: Check, arguments: list[Any], seconds: float) -> tuple[list[Find
         results, chatter = Path(scratch, "findings"), Path(scratch, "chatter")
         results.touch()
         order = msgspec.json.encode([check.__module__, check.__name__, arguments, seconds, str(results)])
-        command, trouble = [sys.executable, "-P", "-m", __name__, order.decode()], None
+        command, trouble = python(__name__, order.decode()), None
         with chatter.open("wb") as output:
             try:
                 done = subprocess.run(
-                    command, env=os.environ | ONE_THREAD, stdout=output, stderr=output, timeout=seconds
+                    command,
+                    stdin=subprocess.DEVNULL,
+                    env=os.environ | ONE_THREAD,
+                    stdout=output,
+                    stderr=output,
+                    timeout=seconds,
                 )
                 trouble = _ending(done.returncode, chatter.read_text(errors="replace"))
             except subprocess.TimeoutExpired:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ..atomic import DRAFTS, replacing, write_json
+from ..atomic import DRAFTS, patiently, replacing, write_json
 from ..errors import LibraryError, nearest_name
 from ..gesture_types import GestureType
 from ..recording.storage import SUFFIX
@@ -198,7 +198,7 @@ class LibraryFolder:
                     number = numbers[name] = numbers[name] + 1 if name in numbers else shelf.next_number()
                     with replacing(file := shelf.folder / file_name(number)) as output:
                         output.write(recording if isinstance(recording, bytes) else recording.read_bytes())
-                    undo.callback(file.unlink)
+                    undo.callback(patiently, file.unlink)
                     stored[name is None, mark], place = Place(name, number), Place(name, number, is_new=True)
                 done.append(place)
             undo.pop_all()
@@ -289,4 +289,4 @@ def _move(file: Path, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     if (folder / file.name).exists():
         raise LibraryError(f"{folder / file.name} is in the way; give it another number")
-    file.rename(folder / file.name)
+    patiently(lambda: file.rename(folder / file.name))

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from ..atomic import patiently
 from ..errors import LibraryError, PluginError
 from ..gesture_types import TYPES, GestureType
 from ..plugins import classifiers
@@ -87,7 +88,7 @@ def file_name(number: int) -> str:
 
 def read_json(path: Path, kind: type[Stored]) -> Stored:
     try:
-        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=kind)
+        return msgspec.json.decode(patiently(lambda: path.read_text(encoding="utf-8-sig")), type=kind)
     except (OSError, ValueError, RecursionError) as error:
         raise LibraryError(f"cannot read {path}: {error}") from error
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
+from ..atomic import patiently
 from ..builtin import built_in, user_folder
 from ..errors import LibraryError
 
@@ -60,4 +61,4 @@ def _copy(shipped: Path, copy: Path) -> None:
             target = draft / file.relative_to(shipped)
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(file.read_bytes())
-        draft.rename(copy)
+        patiently(lambda: draft.rename(copy))

@@ -12,8 +12,9 @@ from queue import SimpleQueue
 
 from ..errors import CaveError
 from ..notices import Message
+from ..pipes import receive, send, take_standard_pipes
 from ..sources import open_source
-from .messages import Failed, Request, WorkerSettings, receive, send
+from .messages import PYTHON_ERROR, Failed, Request, WorkerSettings
 from .watching import relay_head
 
 FROZEN_SECONDS = 15
@@ -35,13 +36,12 @@ def _exit_if_frozen() -> None:
 
 def _crash(failure: threading.ExceptHookArgs) -> None:
     traceback.print_exception(failure.exc_value)
-    os._exit(1)
+    os._exit(PYTHON_ERROR)
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group; the parent decides
-    pipe, lock = os.fdopen(os.dup(1), "wb"), threading.Lock()
-    os.dup2(2, 1)  # drivers print, and must not do so among the reports
+    (incoming, pipe), lock = take_standard_pipes(), threading.Lock()
 
     def report(message: Message) -> None:
         with lock:
@@ -50,7 +50,7 @@ def main() -> None:
             except OSError:
                 os._exit(0)
 
-    messages, requests = receive(sys.stdin.buffer, WorkerSettings | Request), SimpleQueue[Request]()
+    messages, requests = receive(incoming, WorkerSettings | Request), SimpleQueue[Request]()
     if (settings := next(messages, None)) is None:
         return
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -68,7 +68,7 @@ def main() -> None:
         report(Failed(str(error)))
     except Exception:
         traceback.print_exc()
-    os._exit(1)
+    os._exit(PYTHON_ERROR)
 
 
 main()

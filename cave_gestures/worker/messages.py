@@ -1,9 +1,6 @@
-"""What the render process and the worker say to each other: length-prefixed MessagePack over pipes."""
+"""What the render process and the worker say to each other."""
 
-from collections.abc import Callable, Iterator
-from typing import IO, Any
-
-import msgspec
+from collections.abc import Callable
 
 from ..errors import CaveError
 from ..events import Controls, Hand
@@ -14,6 +11,7 @@ from ..notices import Message, Notice
 from ..room import Room
 from ..sources.simulator.actor import Steering
 
+PYTHON_ERROR = 70  # a worker's exit code; 1 will not do, since Windows gives that to a process that is killed
 CANCELLED = "the recording was cancelled"
 
 
@@ -218,19 +216,3 @@ def answer(request: Request, work: Callable[[], None]) -> Reply:
     except Exception as error:  # whoever asked is waiting to hear, whatever went wrong
         return Reply(request.id, str(error) if isinstance(error, CaveError) else repr(error))
     return Reply(request.id)
-
-
-def send(pipe: IO[bytes], message: msgspec.Struct) -> None:
-    packed = msgspec.msgpack.encode(message)
-    pipe.write(len(packed).to_bytes(4, "little") + packed)
-    pipe.flush()
-
-
-def receive(pipe: IO[bytes], kind: Any) -> Iterator[Any]:
-    """Yields the messages from a pipe, until the other end closes or dies."""
-    decoder = msgspec.msgpack.Decoder(kind)
-    while len(prefix := pipe.read(4)) == 4:
-        size = int.from_bytes(prefix, "little")
-        if len(packed := pipe.read(size)) < size:
-            return
-        yield decoder.decode(packed)

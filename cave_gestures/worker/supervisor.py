@@ -3,7 +3,6 @@
 import math
 import os
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
@@ -14,6 +13,7 @@ from typing import IO
 
 from msgspec.structs import replace
 
+from .. import pipes
 from ..plugins.loading import SCENE_FOLDER, scene_folder
 from . import messages as m
 
@@ -66,7 +66,7 @@ class Supervisor:
                 return
             if self._last_frame - self._first_frame > HEALTHY_SECONDS:
                 errors, delay = 0, 0.25
-            errors += code == 1 or not self._opened
+            errors += code == m.PYTHON_ERROR or not self._opened
             if errors == MOST_ERRORS:
                 self.reports.append(m.Failed(f"the worker failed {errors} times in a row; its errors are above"))
                 return
@@ -77,14 +77,8 @@ class Supervisor:
             delay = min(2 * delay, LONGEST_DELAY)
 
     def _run_once(self) -> int:
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "cave_gestures.worker",
-        ]  # -P: a scene's own files must not shadow a module
         process = self._process = subprocess.Popen(
-            command,
+            pipes.python("cave_gestures.worker"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | self._variables,
@@ -96,12 +90,12 @@ class Supervisor:
         reader = threading.Thread(target=self._read, args=(process.stdout,), name="cave-reader", daemon=True)
         reader.start()
         with suppress(OSError), process.stdin:
-            m.send(process.stdin, self._settings)
+            pipes.send(process.stdin, self._settings)
             while reader.is_alive() and not self._closing.is_set() and self._patience > 0:
                 waited_from = time.monotonic()
                 with suppress(Empty):
                     if (asked := self._requests.get(timeout=TICK_SECONDS)) and asked[1] == self._stops:
-                        m.send(process.stdin, asked[0])
+                        pipes.send(process.stdin, asked[0])
                 # While a scene holds the GIL, loading a model say, the reader is deaf; that is not the worker's fault.
                 self._patience -= min(time.monotonic() - waited_from, 2 * TICK_SECONDS)
         with suppress(subprocess.TimeoutExpired):
@@ -112,7 +106,7 @@ class Supervisor:
         return process.wait()
 
     def _read(self, pipe: IO[bytes]) -> None:
-        for report in m.receive(pipe, m.Report):
+        for report in pipes.receive(pipe, m.Report):
             if isinstance(report, m.TrackingUpdate | m.NoFrames):
                 self._patience, self._last_frame = SILENT_SECONDS, time.monotonic()
                 self._first_frame = min(self._first_frame, self._last_frame)

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from itertools import islice
@@ -10,6 +9,7 @@ from typing import Self
 
 from numba.core import event
 
+from .. import pipes
 from ..pipeline import Pipeline
 from ..room import Room
 from ..sources.simulator.actor import Steering
@@ -33,7 +33,7 @@ def rehearse(model: Model | None) -> None:
 class _Listener(event.Listener):
     """Names each of the product's functions as numba begins to compile it."""
 
-    def __init__(self, compiling: Callable[[str], None]) -> None:
+    def __init__(self, compiling: Callable[[str], object]) -> None:
         self._compiling = compiling
 
     def on_start(self, event: event.Event) -> None:
@@ -75,18 +75,25 @@ class WarmUp:
             self._report(m.Compiling(min(len(self._compiled) / EXPECTED_FUNCTIONS, 0.99)))
 
     def _help(self) -> None:
-        command = [sys.executable, "-P", "-m", __name__]
+        command = pipes.python(__name__)
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as helper:
             for name in helper.stdout or ():
                 self._compiling(name.strip())
 
 
-def _exit_with_parent() -> None:
-    os.read(0, 1)
+def _help_the_worker() -> None:
+    incoming, outgoing = pipes.take_standard_pipes()
+
+    def exit_with_parent() -> None:
+        incoming.read()
+        os._exit(0)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    listener = _Listener(lambda name: os.write(outgoing.fileno(), f"{name}\n".encode()))
+    event.register("numba:compile", listener)  # type: ignore[no-untyped-call]
+    rehearse(None)
     os._exit(0)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    event.register("numba:compile", _Listener(lambda name: print(name, flush=True)))  # type: ignore[no-untyped-call]
-    rehearse(None)
+    _help_the_worker()

@@ -1,7 +1,5 @@
 """The plugin in a real ShowBase, with a real worker."""
 
-import os
-import signal
 import subprocess
 import sys
 import time
@@ -15,7 +13,7 @@ from cave_gestures import CaveError, GestureEvent
 from cave_gestures.engine.snapshot import Snapshot
 from cave_gestures.sources.simulator.actor import Steering
 from cave_gestures.worker.messages import Perform, Steer
-from tests.conftest import PATIENCE, alive
+from tests.conftest import PATIENCE, alive, kill
 from tests.synthetic import performance, recording
 
 
@@ -112,7 +110,7 @@ def test_a_killed_worker_is_replaced_and_remembers_the_controls(start, until):
     cave, heard = start()
     cave.gestures.active = {"swipe-right"}
     until(lambda: heard)
-    os.kill(cave.gestures.worker_pid, signal.SIGKILL)
+    kill(cave.gestures.worker_pid)
     until(lambda: "swipe-right" in heard)
     assert heard == [
         "operator-entered",

@@ -15,8 +15,9 @@ PRELUDE = """
 import os, sys, time
 from pathlib import Path
 from cave_gestures.worker import messages as m
+from cave_gestures import pipes
 def report(message):
-    m.send(sys.stdout.buffer, message)
+    pipes.send(sys.stdout.buffer, message)
 """
 
 
@@ -45,7 +46,7 @@ def next_report(watched, *kinds):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("program", ["time.sleep(0.3); report(m.Opening()); sys.exit(1)", "os._exit(9)"])
+@pytest.mark.parametrize("program", ["time.sleep(0.3); report(m.Opening()); sys.exit(m.PYTHON_ERROR)", "os._exit(9)"])
 def test_a_slow_start_is_not_healthy_time_and_a_repeated_error_is_final(supervise, monkeypatch, program):
     monkeypatch.setattr(supervisor, "HEALTHY_SECONDS", 0.1)
     watched = supervise(program)
@@ -59,7 +60,7 @@ report(m.Opening())
 if not Path("crashed").exists():
     Path("crashed").touch()
     os._exit(9)
-for request in m.receive(sys.stdin.buffer, m.WorkerSettings | m.Request):
+for request in pipes.receive(sys.stdin.buffer, m.WorkerSettings | m.Request):
     if isinstance(request, m.Request):
         report(m.Reply(request.id))
 """)

@@ -4,12 +4,14 @@ import ctypes
 import errno
 import gzip
 import json
+import multiprocessing
 import os
-import resource
 import shutil
 import signal
 import sys
 import tempfile
+import threading
+import traceback
 import zipfile
 from itertools import count
 from pathlib import Path
@@ -22,6 +24,7 @@ from cave_gestures.frames import Crop, Person
 from cave_gestures.library import archive
 from cave_gestures.library.takes import encoded
 from cave_gestures.recording import Header
+from tests.conftest import WINDOWS, kill
 from tests.synthetic import gestures, performance, recording
 
 TRIANGLE, WAVE = recording(performance("triangle")), recording(performance("wave"))
@@ -38,19 +41,14 @@ def taught(library):
     return library
 
 
-def in_child(work):
-    if (pid := os.fork()) == 0:
-        try:
-            work()
-            os._exit(0)
-        except BaseException:
-            sys.excepthook(*sys.exc_info())
-        os._exit(1)
-    return pid
+def in_child(work, *arguments):
+    (child := multiprocessing.get_context("spawn" if WINDOWS else "fork").Process(target=work, args=arguments)).start()
+    return child
 
 
-def exit_code(pid):
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+def exit_code(child):
+    child.join()
+    return child.exitcode
 
 
 def contents(path):
@@ -87,7 +85,7 @@ def die_at_line(number):
             )
         )
         if changing and event == "line" and not reads and next(lines) == number:
-            os.kill(os.getpid(), signal.SIGKILL)
+            kill(os.getpid())
         return trace
 
     sys.settrace(trace)
@@ -102,13 +100,23 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
-def test_a_kill_at_any_line_leaves_the_old_library_or_the_new(taught, tmp_path, change):
-    before, outcomes = contents(taught.path), []
-    for line in count():
+def change_and_die(path, name, line):
+    library = GestureLibrary(path)
+    die_at_line(line)
+    try:
+        CHANGES[name](library)
+    except BaseException:
+        traceback.print_exc()
+        os._exit(2)
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_a_kill_at_any_line_leaves_the_old_library_or_the_new(taught, tmp_path, name):
+    before, outcomes, change = contents(taught.path), [], CHANGES[name]
+    for line in count(step=7 if WINDOWS else 1):  # there a child takes seconds to start
         copy = shutil.copytree(taught.path, tmp_path / str(line))
         library = GestureLibrary(copy)
-        code = exit_code(in_child(lambda: (die_at_line(line), change(library))))  # noqa: B023
+        code = exit_code(in_child(change_and_die, copy, name, line))
         outcomes.append(contents(copy))
         assert set(every_byte(copy).values()) >= {take for takes in before.values() for take in takes}
         if outcomes[-1] == before:
@@ -116,14 +124,17 @@ def test_a_kill_at_any_line_leaves_the_old_library_or_the_new(taught, tmp_path, 
             assert contents(copy) != before and not library.catalogue().problems
         if code == 0:
             break
-        assert code == -signal.SIGKILL
+        assert code == (1 if WINDOWS else -signal.SIGKILL)
     assert line > 8 and outcomes[0] == before != outcomes[-1]
     assert all(outcome in (before, outcomes[-1]) for outcome in outcomes)
 
 
+@pytest.mark.skipif(WINDOWS, reason="Windows cannot limit the size of files")
 @pytest.mark.parametrize("room_left", [0, 20, 500])
 def test_a_disk_that_fills_in_mid_write_changes_nothing(taught, room_left):
     def fill():
+        import resource
+
         resource.setrlimit(resource.RLIMIT_FSIZE, (room_left, room_left))
         for name in ("tri", "new"):
             with pytest.raises(LibraryError, match=os.strerror(errno.EFBIG)):
@@ -148,6 +159,7 @@ def test_a_disk_that_is_found_full_on_flushing_changes_nothing(taught, monkeypat
     assert every_byte(taught.path) == before
 
 
+@pytest.mark.skipif(WINDOWS, reason="chmod cannot make a folder read-only there")
 def test_a_read_only_folder_trains_and_refuses_changes(taught):
     def visit():
         if os.geteuid() == 0:  # root may write anywhere until it gives up its capabilities
@@ -167,13 +179,14 @@ def test_a_read_only_folder_trains_and_refuses_changes(taught):
         assert contents(path) == contents(taught.path)
 
 
-def test_processes_that_write_at_once_lose_nothing(tmp_path, taught):
-    def teach(own):
-        library = GestureLibrary(tmp_path / "shared")
-        for name, take in (*zip(("tri", "tri", "tri", "wave"), own, strict=True), ("wave", WAVE)):
-            library.add_take(name, take)
+def teach(path, number):
+    library = GestureLibrary(path)
+    for name, take in (*zip(("tri", "tri", "tri", "wave"), FRESH[number::4], strict=True), ("wave", WAVE)):
+        library.add_take(name, take)
 
-    assert [exit_code(pid) for pid in [in_child(lambda n=n: teach(FRESH[n::4])) for n in range(4)]] == [0] * 4
+
+def test_processes_that_write_at_once_lose_nothing(tmp_path, taught):
+    assert [exit_code(child) for child in [in_child(teach, tmp_path / "shared", n) for n in range(4)]] == [0] * 4
     assert {name: len(takes) for name, takes in contents(tmp_path / "shared").items()} == {"tri": 12, "wave": 5}
 
 
@@ -266,3 +279,13 @@ def test_a_take_that_was_away_for_a_moment_is_read_again(library, monkeypatch):
         patch.setattr("cave_gestures.recording.storage.records_of", moved_away)
         assert not library.teaches
     assert len(library.takes("circle")) == 1
+
+
+@pytest.mark.parametrize("name", ["renaming", "deleting a take"])
+def test_a_change_waits_for_a_reader_to_close_the_file(taught, name):
+    """Only Windows makes it wait."""
+    before, take = contents(taught.path), taught.files("tri")[0]
+    with (take.with_name("gesture.json") if name == "renaming" else take).open("rb") as reader:
+        threading.Timer(0.5, reader.close).start()
+        CHANGES[name](taught)
+    assert contents(taught.path) != before

@@ -53,7 +53,7 @@ def test_a_recording_cut_anywhere_opens_up_to_the_cut(tmp_path, caplog):
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b"x,y,z", gzip.compress(b"\xff\xff\xff\xff"), gzip.compress(b"\x01\0\0\0\x90")]
+    "content", [b"", b"x,y,z", gzip.compress(b"\xff\xff\xff\xff", mtime=0), gzip.compress(b"\x01\0\0\0\x90", mtime=0)]
 )
 def test_another_kind_of_file_is_refused(tmp_path, content):
     (tmp_path / "x.cgr").write_bytes(content)

@@ -16,8 +16,8 @@ from msgspec.structs import replace
 from ...errors import RecordingError
 from ...events import Controls, status
 from ...frames import Person
+from ...pipes import send
 from ...recording import storage
-from ...worker.messages import send
 from ..delivery.filters import EventGate
 from ..snapshot import Snapshot
 from .clock import Tick
