@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .frames import Camera as Camera
     from .frames import Frame as Frame
     from .frames import Person as Person
+    from .frames import Wand as Wand
     from .library.library import GestureLibrary as GestureLibrary
     from .pipeline import Pipeline as Pipeline
     from .recording import Recording as Recording
@@ -39,6 +40,7 @@ _HOMES = {
     "Room": "room",
     "SensorUnavailable": "errors",
     "SourceError": "errors",
+    "Wand": "frames",
     "init": "cave",
 }
 __all__ = list(_HOMES)

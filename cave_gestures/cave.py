@@ -24,7 +24,7 @@ from .engine.delivery.dispatch import dispatch, unknown_listeners
 from .engine.delivery.injection import Injection
 from .engine.input.console import ConsoleKeys
 from .engine.input.keyboard import Keyboard
-from .engine.launch import SceneSettings, current_launch, setting
+from .engine.launch import SceneSettings, current_launch, room_setting, setting
 from .engine.manager import GestureManager
 from .engine.snapshot import Snapshot
 from .engine.stopping import stop_cleanly
@@ -34,7 +34,7 @@ from .engine.sync.run_log import LogReader, LogWriter
 from .engine.sync.timeline import Timeline
 from .errors import CaveError, printable
 from .events import GestureEvent, Hand
-from .frames import Person
+from .frames import Person, Wand
 from .geometry import Point
 from .library.folder import LibraryFolder
 from .library.location import find_library
@@ -50,7 +50,7 @@ COMPILING = "Compiling for this computer, once: {:.0%}"
 
 
 class Cave:
-    """`room` is the node that navigation moves. `head`, `left_hand` and `right_hand` are its children.
+    """`room` is the node that navigation moves. `head`, `left_hand`, `right_hand` and `wand` are its children.
 
     `display` has the settings `eye_distance`, `swap_eyes`, `mono` and `test_pattern`.
     """
@@ -94,6 +94,8 @@ class Cave:
         self.room: NodePath[Any] = base.render.attach_new_node("cave-room")
         inside.callback(self.room.remove_node)
         self.head, self.left_hand, self.right_hand = map(self.room.attach_new_node, ("head", "left_hand", "right_hand"))
+        self.wand = self.room.attach_new_node("wand")
+        self.wand.hide()
         node = channel.node if channel else None
         self.display = open_display(base, layout, self.room, settings.view, node)
         inside.callback(self.display.close)
@@ -192,13 +194,18 @@ class Cave:
         self._awaiting.begin_frame(snapshot)
         self.gestures.futures.settle(snapshot.outcomes)
         for event in snapshot.events:
-            dispatch(self._base.messenger, event)
+            for name in event.engine_names:
+                dispatch(self._base.messenger, name, event)
+        for name in snapshot.wand_events:
+            dispatch(self._base.messenger, name)
         return AsyncTask.DS_cont
 
     def _show(self, snapshot: Snapshot) -> None:
         if snapshot.people is not self._people:
             self._people, self._hpr = snapshot.people, head_orientation(operator := snapshot.operator)
             self._place_hands(operator)
+        if snapshot.wands is not self.snapshot.wands:
+            self._place_wand(snapshot.wand)
         if not (self.console.head_frozen and self._head_pose):
             self._head_pose = snapshot.eye, self._hpr
         eye, hpr = self._head_pose
@@ -215,6 +222,13 @@ class Cave:
             if bool(at) != self._tracked.get(joint):
                 self._tracked[joint] = bool(at)
                 node.show() if at else node.hide()
+
+    def _place_wand(self, wand: Wand | None) -> None:
+        if wand and wand.position:
+            self.wand.set_pos_hpr(*wand.position, *(wand.hpr or (0.0, 0.0, 0.0)))
+            self.wand.show()
+        else:
+            self.wand.hide()
 
     def _check_listeners(self) -> None:
         self._checked_at = self.snapshot.time
@@ -243,7 +257,7 @@ def init(
     base = base or getattr(ShowBaseGlobal, "base", None)
     if base is None:
         raise CaveError("create a ShowBase before calling cave_gestures.init()")
-    given = room, source, library, view, log, replay
-    cave = Cave(base, SceneSettings(*map(setting, SceneSettings._fields, given)))
+    others = map(setting, SceneSettings._fields[1:], (source, library, view, log, replay))
+    cave = Cave(base, SceneSettings(room_setting(room, source), *others))
     current_launch().on_init(cave)
     return cave

@@ -12,6 +12,7 @@ from .geometry import Array, Point, Pose
 JOINTS = ("head", "left_shoulder", "left_elbow", "left_hand", "right_shoulder", "right_elbow", "right_hand")
 HANDS = ("right_hand", "left_hand")
 LARGEST_CROP, MOST_JOINTS = 512, 256
+MOST_WANDS, MOST_BUTTONS, MOST_AXES = 2, 64, 32
 TRACKER_NAME = "cave-gestures joints 3"  # kept with each take whose joints came from our own tracker
 
 
@@ -39,7 +40,8 @@ class Person(msgspec.Struct, frozen=True, omit_defaults=True):
     """Somebody in view. `joints` holds whichever of `JOINTS` are known, in room coordinates.
 
     `hidden` names the hands that the sensor cannot see, whose places are guesses. `crops` has each raised hand that
-    is near enough for its shape to be judged.
+    is near enough for its shape to be judged. A source that judges hands itself gives `grips` instead, from -1 for
+    a hand that is plainly open to 1 for a fist.
     """
 
     id: int
@@ -47,6 +49,21 @@ class Person(msgspec.Struct, frozen=True, omit_defaults=True):
     head_hpr: Point | None = None
     hidden: tuple[str, ...] = ()
     crops: dict[str, Crop] = {}
+    grips: dict[str, float] = {}
+
+
+class Wand(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A tracked controller. `position` and `hpr` are None while it is out of view, and it points along its own +Y.
+
+    `buttons` has the numbers of those that are down. `joystick` runs from -1 to 1, rightward and forward, and `analog`
+    has every axis that the device reports.
+    """
+
+    position: Point | None = None
+    hpr: Point | None = None
+    buttons: tuple[int, ...] = ()
+    joystick: tuple[float, float] = (0.0, 0.0)
+    analog: tuple[float, ...] = ()
 
 
 class Camera(msgspec.Struct, frozen=True):
@@ -73,7 +90,7 @@ class Camera(msgspec.Struct, frozen=True):
 class Frame(msgspec.Struct, frozen=True):
     """One instant: a depth image (uint16 millimetres, 0 for no reading) with its camera, or people, or both.
 
-    `button` is whether a wand's button is down, from a source that has a wand.
+    `button` is whether the select button is down, from a source that has one.
     """
 
     time: float
@@ -81,6 +98,7 @@ class Frame(msgspec.Struct, frozen=True):
     camera: Camera | None = None
     people: tuple[Person, ...] | None = None
     button: bool | None = None
+    wands: tuple[Wand, ...] = ()
 
 
 def millimetres(image: Array) -> Array:

@@ -32,6 +32,12 @@ def rotation(heading: float, pitch: float = 0.0, roll: float = 0.0) -> Array:
     return turned
 
 
+def forward(hpr: Point) -> Point:
+    """The direction in which something with these angles points."""
+    heading, pitch = math.radians(hpr[0]), math.radians(hpr[1])
+    return -math.sin(heading) * math.cos(pitch), math.cos(heading) * math.cos(pitch), math.sin(pitch)
+
+
 def named_axes(text: str) -> Array:
     """Rows for right, forward and up, from another system's axes that point those ways, as in "x,-z,y"."""
     names = [name.strip().removeprefix("+") for name in text.lower().split(",")]
@@ -40,9 +46,10 @@ def named_axes(text: str) -> Array:
     return np.array([np.eye(3)["xyz".index(name[-1])] * (-1 if name[0] == "-" else 1) for name in names])
 
 
-class Ray(msgspec.Struct, frozen=True):
+class Ray(msgspec.Struct, frozen=True, omit_defaults=True):
     origin: Point
     direction: Point  # of length 1
+    hpr: Point | None = None  # of the wand that casts it
 
 
 class Pose(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,11 +1,17 @@
 """How the product's processes talk: length-prefixed MessagePack over standard input and output."""
 
+import faulthandler
 import os
+import signal
 import sys
+import threading
+import time
 from collections.abc import Iterator
 from typing import IO, Any
 
 import msgspec
+
+FROZEN_SECONDS = 15
 
 
 def python(module: str, *arguments: str) -> list[str]:
@@ -24,6 +30,23 @@ def take_standard_pipes() -> tuple[IO[bytes], IO[bytes]]:
     os.close(nothing)
     os.dup2(2, 1)
     return incoming, outgoing
+
+
+def exit_if_frozen() -> None:
+    """A driver that hangs with the GIL held keeps a child from noticing that its parent has gone. This needs no GIL."""
+
+    def put_off() -> None:
+        while True:
+            faulthandler.dump_traceback_later(FROZEN_SECONDS, exit=True)
+            time.sleep(1)
+
+    threading.Thread(target=put_off, daemon=True).start()
+
+
+def describe_crash(code: int, output: str) -> str:
+    """How a child has ended, from its exit code and what it printed."""
+    cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+    return f"crashed ({cause})" + "".join(f", saying {line[:300]!r}" for line in output.strip().splitlines()[-1:])
 
 
 def send(pipe: IO[bytes], message: msgspec.Struct) -> None:

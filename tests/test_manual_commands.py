@@ -28,7 +28,7 @@ def commands(page):
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *words = shlex.split(line.replace("--source kinect2", "--source simulator"), comments=True)
         if program == "cave-gestures":
-            shown = (words[0] in WINDOWED and words != ["example"]) or words[:2] == ["room", "pattern"]
+            shown = words[0] in WINDOWED and words != ["example"]
             endless = shown and not (words[-2:-1] != ["--log"] and words[-1].endswith(".cgr"))
             yield words + ["--offscreen"] * (shown or words[0] == "doctor") + ["--seconds", "1"] * endless
 

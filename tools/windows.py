@@ -56,7 +56,15 @@ def install() -> None:
 
 def wine(*arguments: str, folder: Path) -> None:
     """Wine's Python needs pipes, and not files, for its input and output."""
-    command = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "wine", str(PYTHON / "python.exe"), *arguments]
+    command = [
+        "xvfb-run",
+        "-a",
+        "-s",
+        "-screen 0 1920x1080x24 -extension MIT-SHM",
+        "wine",
+        str(PYTHON / "python.exe"),
+        *arguments,
+    ]
     pipe, environment = subprocess.PIPE, os.environ | VARIABLES
     with subprocess.Popen(
         command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import CaveError
-from . import doctor, evaluating, examples, importing, libraries, monitor, recordings, rooms, scenes, teaching
+from . import doctor, evaluating, examples, importing, libraries, models, monitor, recordings, rooms, scenes, teaching
 
 app = typer.Typer(
     help="Head-tracked CAVE rendering and teachable Kinect gestures for Panda3D.",
@@ -28,6 +28,7 @@ app.command()(evaluating.evaluate)
 app.command()(evaluating.stages)
 app.command()(doctor.doctor)
 app.command()(monitor.monitor)
+app.command()(models.models)
 app.add_typer(libraries.app, name="library")
 app.add_typer(rooms.app, name="room")
 

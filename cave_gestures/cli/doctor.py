@@ -14,13 +14,13 @@ def doctor(
     node: Annotated[str | None, typer.Option(help="Which of a cluster's machines this is. Default: the first.")] = None,
     offscreen: Annotated[bool, typer.Option("--offscreen", help="Leave out the displays and stereo.")] = False,
     seconds: Annotated[float, typer.Option(min=0, max=3600, help="How long to watch the source.")] = 3,
-    patience: Annotated[float, typer.Option(min=1, max=3600, help="Seconds after which a driver has hung.")] = 20,
+    patience: Annotated[float, typer.Option(min=1, max=3600, help="Seconds after which a driver has hung.")] = 30,
 ) -> None:
     """Check drivers, USB, frame rate, displays, stereo and the library, and say how to mend what fails."""
     from ..diagnosis.examination import Examination
-    from ..engine.launch import setting
+    from ..engine.launch import room_setting, setting
 
-    names = setting("room", room), setting("source", source), setting("library", library)
+    names = room_setting(room, source), setting("source", source), setting("library", library)
     verdicts = []
     for finding in Examination(*names, node, offscreen, seconds, patience).findings():
         say(finding)

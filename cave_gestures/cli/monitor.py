@@ -26,7 +26,7 @@ def monitor(
     """Show depth, people, joints, hand crops and live scores. Escape ends it."""
     from ..diagnosis.dashboard import SIZE, Dashboard
     from ..diagnosis.watch import Watch
-    from ..engine.launch import setting
+    from ..engine.launch import room_setting, setting
     from ..library.library import GestureLibrary
     from ..pipeline import Pipeline
     from ..room import Room
@@ -35,7 +35,7 @@ def monitor(
 
     if screenshot:
         check_output(screenshot)
-    layout, name = Room.load(setting("room", room)), setting("source", source)
+    layout, name = Room.load(room_setting(room, source)), setting("source", source)
     if len(parts := parts_of(name)) > 1:
         raise CaveError(f"the monitor shows one source at a time: {' or '.join(parts)}")
     opened, gestures = open_source(name, layout), GestureLibrary.open(setting("library", library))

@@ -9,10 +9,10 @@ import typer
 from ..atomic import replacing
 from ..errors import CaveError, printable_lines
 
-ROOM_HELP = "A room file, or desktop, corner, three-wall or four-sided."
+ROOM_HELP = "A room file, or desktop, laptop, corner, three-wall or four-sided."
 SOURCE_HELP = (
-    "simulator, kinect2[:SERIAL], realsense[:SERIAL], osc[:PORT], dtrack[:PORT], vrpn[:HOST], a recording or folder "
-    "of them, or a plug-in's name or module:Class."
+    "simulator, webcam, kinect2, kinect1, kinect-sdk, realsense, orbbec, osc, dtrack, vrpn, natnet, a video, a "
+    "recording or folder of them, or a plug-in's name or module:Class."
 )
 LIBRARY_HELP = "A library's folder, or starter or symbols."
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import RecordingError, SensorUnavailable
-from .options import ROOM_HELP, SOURCE_HELP, Force, check_output, say
+from .options import SOURCE_HELP, Force, RoomName, check_output, say
 
 if TYPE_CHECKING:
     from ..frames import Frame
@@ -60,7 +60,7 @@ def _outlasting_pauses(
 def record(
     output: Annotated[Path, typer.Argument(help="The recording to write, as NAME.cgr.")],
     source: Annotated[str, typer.Option(help=SOURCE_HELP)] = "kinect2",
-    room: Annotated[str, typer.Option(help=ROOM_HELP)] = "desktop",
+    room: RoomName = None,
     seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long, and not at Ctrl-C.")] = None,
     delay: Annotated[float, typer.Option(min=0, help="Seconds in which to take your place.")] = 0,
     joints: Annotated[
@@ -77,15 +77,16 @@ def record(
     from ..recording.checks import check_frame
     from ..room import Room
     from ..sources import open_source
+    from ..sources.registry import usual_room
 
     played = Path(source.removeprefix("replay:"))
     check_output(output, force, [storage.SUFFIX], reads=played / output.name if played.is_dir() else played)
-    layout = Room.load(room)
+    layout = Room.load(room or usual_room(source))
     pipeline = Pipeline(room=layout)
 
     def stored(frame: Frame) -> Frame:
         if joints:
-            return Frame(frame.time, people=pipeline.track(frame).people, button=frame.button)
+            return replace(frame, depth=None, camera=None, people=pipeline.track(frame).people)
         return replace(frame, camera=frame.camera and replace(frame.camera, pose=frame.camera.pose or layout.sensor))
 
     def wanted(frames: Iterator[Frame], begins: float) -> Iterator[Frame]:

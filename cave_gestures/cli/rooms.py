@@ -55,7 +55,7 @@ def check(
     check_output(picture, suffixes=[".png"])
     for finding in found.findings:
         say(finding)
-    seen = coverage(found.room) if found.room else None
+    seen = coverage(found.room) if found.room and not found.room.desk else None  # a desk has no Kinect
     for line in seen.lines() if seen else ():
         say(line)
     write_output(picture, draw(found, seen))

@@ -29,7 +29,7 @@ HEADLESS_SECONDS, HEADLESS_PICTURE = 8.0, Path("demo.png")
 
 
 def demo(
-    room: RoomName = "three-wall",
+    room: RoomName = None,
     source: Source = None,
     library: Library = None,
     view: View = None,
@@ -43,6 +43,7 @@ def demo(
 ) -> None:
     """Run the demo scene. With no display, run offscreen for a few seconds and save demo.png."""
     from ..display.renderers import has_display
+    from ..sources.registry import usual_room
 
     if not (offscreen or has_display()):
         offscreen, screenshot = True, screenshot or HEADLESS_PICTURE
@@ -50,7 +51,7 @@ def demo(
         seconds = HEADLESS_SECONDS
     run(
         shipped_scene("demo.py"),
-        room,
+        room or usual_room(source or "simulator", "three-wall"),
         source,
         library,
         view,

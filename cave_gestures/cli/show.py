@@ -22,7 +22,7 @@ from ..cluster.launcher import rank_and_size
 from ..display import window_sizes
 from ..display.renderers import configure_offscreen, has_display
 from ..engine.backend.live import LiveBackend
-from ..engine.launch import Launch, launching, setting
+from ..engine.launch import Launch, launching, room_setting, setting
 from ..errors import CaveError, printable
 from ..events import as_line
 from ..room import Room
@@ -58,7 +58,7 @@ class Show:
             self._run(scene)
 
     def _run(self, scene: Path) -> None:
-        layout = Room.load(setting("room", None))
+        layout = Room.load(room_setting(None, None))
         rank, ranks = rank_and_size() or (0, 1)
         node = layout.nodes[rank] if len(layout.nodes) == ranks > 1 else None  # the script may name another room
         size = window_sizes(layout, setting("view", None), node)[0]

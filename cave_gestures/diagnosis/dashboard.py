@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from panda3d.core import NodePath
 
 from ..frames import HANDS, Camera, Person
@@ -74,6 +75,8 @@ class Dashboard:
             facts.append(f"{dropped} malformed")
         if reading.frame and reading.frame.button is not None:
             facts.append("button down" if reading.frame.button else "button up")
+        for wand in reading.frame.wands if reading.frame else ():
+            facts.append("wand {} {:.1f}, {:.1f}".format(list(wand.buttons), *wand.joystick))
         self._canvas.text(figures, "    ".join(facts), 1.1 * TYPE, theme.WARNING if dropped else theme.QUIET)
 
     def _view(self, reading: Reading) -> None:
@@ -87,6 +90,11 @@ class Dashboard:
             box = fitted(self._panel(VIEW, title), frame.depth.shape)
             self._depth.show(self._canvas.root, box, frame.depth, ROOM_RANGE)
             project = through_camera(frame.camera, reading.pose, frame.depth.shape, box)
+        elif reading.view:
+            picture, camera = reading.view
+            box = fitted(self._panel(VIEW, "The camera, as in a mirror"), picture.shape)
+            self._depth.show(self._canvas.root, box, picture[:, ::-1])
+            project = through_camera(replace(camera, mirrored=True), camera.pose or reading.pose, picture.shape, box)
         else:
             box = fitted(self._panel(VIEW, "Joints, as in a mirror on the front wall"), MIRROR_SHAPE)
             project = through_camera(MIRROR, self._mirror, MIRROR_SHAPE, box)
@@ -99,6 +107,8 @@ class Dashboard:
             self._canvas.text(caption, hand.removesuffix("_hand"), TYPE, colour, centred=True)
             if (crop := reading.crops.get(hand)) is None:
                 why = "too far, or touching something" if hand in reading.crops else "no image"
+                if reading.operator and (grip := reading.operator.grips.get(hand)) is not None:
+                    why = "a fist" if grip > 0.25 else "open" if grip < -0.5 else "neither open nor a fist"
                 self._canvas.text(picture, why, 0.9 * TYPE, theme.FAINT, centred=True)
             else:
                 crop = crop[:, ::-1] if hand == "right_hand" else crop  # as its owner sees it in a mirror

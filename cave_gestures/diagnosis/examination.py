@@ -13,7 +13,7 @@ from .graphics import GL_REMEDY, check_graphics
 from .probe import probe
 from .recognition import check_library
 from .sensing import check_frames, missing_driver
-from .usb import check_usb
+from .usb import RULES, check_usb
 
 SPARE_ROOM = "desktop"
 
@@ -52,13 +52,13 @@ class Examination:
 
     def source_findings(self, name: str, room: str) -> Iterator[Finding]:
         kind, _ = resolve(name)
-        if kind.name in drivers.DRIVERS and not kind.tracker:
+        if kind.name in RULES:
             yield from check_usb(kind.name)
         try:
             check_source(name)
         except CaveError as error:
             if kind.name in drivers.DRIVERS and not drivers.installed(kind.name):
-                yield missing_driver(kind.name, error)
+                yield missing_driver(error)
             else:
                 yield Finding("failed", "source", str(error), "correct its name; docs/sensors.md has every form")
             return

@@ -36,9 +36,10 @@ class Card:
         self._texture.setup_2d_texture(pixels, pixels, Texture.T_unsigned_byte, Texture.F_rgb)
         self._texture.magfilter = self._texture.minfilter = SamplerState.FT_nearest
 
-    def show(self, parent: "NodePath[Any]", box: Box, depth: Array, span: tuple[float, float]) -> None:
-        square = cv2.resize(depth, (self._pixels, self._pixels), interpolation=cv2.INTER_NEAREST)
-        self._texture.set_ram_image(coloured(square[::-1], *span).tobytes())
+    def show(self, parent: "NodePath[Any]", box: Box, image: Array, span: tuple[float, float] | None = None) -> None:
+        """`image` is depth, which is shaded over a `span`, or else blue, green and red."""
+        square = cv2.resize(image, (self._pixels, self._pixels), interpolation=cv2.INTER_NEAREST)[::-1]
+        self._texture.set_ram_image((coloured(square, *span) if span else square).tobytes())
         maker = CardMaker("depth")
         maker.set_frame(box.left, box.left + box.width, -box.top - box.height, -box.top)
         parent.attach_new_node(maker.generate()).set_texture(self._texture)

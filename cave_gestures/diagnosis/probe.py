@@ -2,7 +2,6 @@
 
 import faulthandler
 import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,7 @@ from typing import Any
 
 import msgspec
 
-from ..pipes import python
+from ..pipes import describe_crash, python
 from ..worker.supervisor import ONE_THREAD
 from .findings import Finding
 
@@ -39,18 +38,12 @@ def probe(check: Check, arguments: list[Any], seconds: float) -> tuple[list[Find
                     stderr=output,
                     timeout=seconds,
                 )
-                trouble = _ending(done.returncode, chatter.read_text(errors="replace"))
+                trouble = (
+                    describe_crash(done.returncode, chatter.read_text(errors="replace")) if done.returncode else None
+                )
             except subprocess.TimeoutExpired:
                 trouble = f"hung, and was stopped after {seconds:g} seconds"
         return msgspec.json.Decoder(Finding).decode_lines(results.read_bytes()), trouble
-
-
-def _ending(code: int, chatter: str) -> str | None:
-    if code == 0:
-        return None
-    cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-    last_words = "".join(f", saying {line[:300]!r}" for line in chatter.strip().splitlines()[-1:])
-    return f"crashed ({cause}){last_words}"
 
 
 def _main() -> None:

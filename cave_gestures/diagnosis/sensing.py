@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..errors import SensorUnavailable, SourceError
 from ..frames import JOINTS, Frame
 from ..room import Room
 from ..sources import drivers, open_source
+from ..sources.kinect2.messages import NO_DISPLAY
 from ..sources.network import NetworkSource
 from ..sources.plugged import Plugged
 from ..sources.registry import Kind, resolve
@@ -24,7 +27,7 @@ def check_frames(name: str, room: str, seconds: float) -> Iterator[Finding]:
         try:
             drivers.load(kind.name)
         except SourceError as error:
-            yield missing_driver(kind.name, error)
+            yield missing_driver(error)
             return
         yield Finding("ok", "driver", f"{drivers.DRIVERS[kind.name].module} loads")
     source, times, joints, remedy = None, list[float](), set[str](), kind.if_silent
@@ -46,15 +49,18 @@ def check_frames(name: str, room: str, seconds: float) -> Iterator[Finding]:
         yield Finding("failed", "source", f"{name}: {error}", remedy)
     else:
         yield _content(name, frame, joints)
-        yield judge_rate(kind, times)
+        if kind.name == "kinect2":
+            yield from _judge_pipeline(kind, opened, times)
+        else:
+            yield judge_rate(kind, times)
     if isinstance(source, NetworkSource) and source.dropped:
         detail = f"{source.dropped} malformed datagrams were dropped; the last: {source.fault}"
         yield Finding("warning", "source", detail, "compare what is sent to this port with docs/trackers.md")
 
 
-def missing_driver(kind: str, error: Exception) -> Finding:
-    remedy = drivers.DRIVERS[kind].remedy
-    return Finding("failed", "driver", str(error).removesuffix(f"; {remedy}"), remedy)
+def missing_driver(error: Exception) -> Finding:
+    detail, _, remedy = str(error).rpartition("; ")
+    return Finding("failed", "driver", detail, remedy)
 
 
 def _content(name: str, frame: Frame, joints: set[str]) -> Finding:
@@ -68,7 +74,22 @@ def _content(name: str, frame: Frame, joints: set[str]) -> Finding:
         remedy = "bring the targets into view, and check which of them the source's name asks for"
         return Finding("warning", "source", f"{name} is heard, but reports no joint", remedy)
     known = [joint for joint in JOINTS if joint in joints] + ["a button"] * (frame.button is not None)
+    known += [f"a wand with {len(wand.analog)} axes" + ", out of view" * (not wand.position) for wand in frame.wands]
     return Finding("ok", "source", f"{name} gives {', '.join(known)}")
+
+
+def _judge_pipeline(kind: Kind, kinect: Any, times: list[float]) -> Iterator[Finding]:
+    for name, why in kinect.failures.items():
+        remedy = "start it on the desktop, or set DISPLAY" if why == NO_DISPLAY else "check the graphics driver"
+        yield Finding("warning", "pipeline", f"{name} is not used: {why}", remedy)
+    yield Finding("ok", "pipeline", f"{kinect.pipeline} is in use; libfreenect2 has {', '.join(kinect.built)}")
+    rate = judge_rate(kind, times)
+    if rate.verdict != "ok" and kinect.pipeline == "cpu":
+        remedy = "get another pipeline to work" if kinect.failures else "build libfreenect2 with OpenGL, CUDA or OpenCL"
+        if len(kinect.built) > len(kinect.failures) + 1:
+            remedy = "let it choose a pipeline itself, or name a faster one"
+        rate = replace(rate, detail=f"the cpu pipeline is too slow for 30 Hz: {rate.detail}", remedy=remedy)
+    yield rate
 
 
 def judge_rate(kind: Kind, times: list[float]) -> Finding:

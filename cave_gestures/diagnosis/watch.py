@@ -9,7 +9,7 @@ from queue import SimpleQueue
 
 from ..errors import SensorUnavailable
 from ..events import GestureEvent, NearMiss
-from ..frames import HANDS, Frame, Person
+from ..frames import HANDS, Camera, Frame, Person
 from ..geometry import Array, Pose
 from ..pipeline import Pipeline
 from ..sources import Source
@@ -34,6 +34,7 @@ class Reading:
     rate: float = 0.0
     cost: float = 0.0
     problem: str | None = None
+    view: tuple[Array, Camera] | None = None  # a webcam's picture
 
 
 class Watch:
@@ -85,7 +86,8 @@ class Watch:
                 costs.append(time.thread_time() - began)
                 rate = (len(times) - 1) / max(times[-1] - times[0], 1e-9)
                 self.frame_count += 1
-                self.reading = replace(read(self._pipeline, frame), rate=rate, cost=sorted(costs)[len(costs) // 2])
+                cost, view = sorted(costs)[len(costs) // 2], getattr(self._source, "view", None)
+                self.reading = replace(read(self._pipeline, frame), rate=rate, cost=cost, view=view)
                 if self._closing.is_set():
                     return
 

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from panda3d.core import ConfigVariableString
 
 from ..gesture_types import GestureType
+from ..sources.registry import usual_room
 
-DEFAULTS = {"room": "desktop", "source": "simulator", "library": "starter", "view": "walls", "log": "", "replay": ""}
+DEFAULTS = {"room": "", "source": "simulator", "library": "starter", "view": "walls", "log": "", "replay": ""}
 
 
 class SceneSettings(NamedTuple):
@@ -56,3 +57,8 @@ def setting(name: str, given: object) -> str:
     if name in (overrides := current_launch().overrides):
         return overrides[name]
     return ConfigVariableString(f"cave-{name}", DEFAULTS[name]).value if given is None else str(given)
+
+
+def room_setting(room: object, source: object) -> str:
+    """A room that nobody has named suits the source."""
+    return setting("room", room) or usual_room(setting("source", source))

@@ -10,6 +10,7 @@ from panda3d.core import ConfigVariableString
 
 from ..errors import CaveError, LibraryError
 from ..events import Controls, GestureEvent, NearMiss, button, status
+from ..frames import MOST_WANDS, Wand
 from ..gesture_types import TYPES, GestureType
 from ..library.folder import LibraryFolder
 from ..library.layout import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, check_type
@@ -23,6 +24,7 @@ from .backend.fake import ReplayBackend
 from .backend.live import LiveBackend
 from .controls import GestureControls
 from .delivery.filters import STALE_SECONDS, EventGate, StaleFilter
+from .input.wands import Wands
 from .snapshot import Console, Snapshot
 from .sync.futures import SceneFutures
 from .sync.messages import ManagerState
@@ -49,7 +51,7 @@ class GestureManager(GestureControls):
         self._events: list[GestureEvent] = []
         self._owed: list[GestureEvent] = []
         self._notices: list[Notice] = []
-        self._gate, self._stale = EventGate(), StaleFilter()
+        self._gate, self._stale, self._wands = EventGate(), StaleFilter(), Wands()
         self._osc: OscSender | None = None
         self.send_osc(ConfigVariableString("cave-osc-out", "").value or None)
 
@@ -162,14 +164,28 @@ class GestureManager(GestureControls):
         seen = self.backend.seen
         if self.backend.status.started and (change := self._empty_room.see(now, bool(seen.people))):
             self._events.append(change)
+        pointer, wands = seen.pointer, self._wands
+        if wands.current:
+            pointer = wands.pointer(
+                pointer, next((each for each in seen.people if each.id == seen.operator), None), now
+            )
         if self._dwell.seconds or self._pressed_by:
-            self.press("dwell", self._dwell.see(now, None if self._studio_open or self._silenced else seen.pointer))
+            self.press("dwell", self._dwell.see(now, None if self._studio_open or self._silenced else pointer))
         events = self._deliver() if self._events or self._owed else ()
         notices, self._notices = tuple(self._notices), []
-        eye, selecting = self.backend.eye(now), bool(self._pressed_by)
-        outcomes = self.futures.take_outcomes()
         return Snapshot(
-            now, eye, seen.people, seen.operator, selecting, events, seen.pointer, console, notices, outcomes
+            now,
+            self.backend.eye(now),
+            seen.people,
+            seen.operator,
+            bool(self._pressed_by),
+            events,
+            pointer,
+            console,
+            notices,
+            self.futures.take_outcomes(),
+            wands.current,
+            wands.take_events() if wands.events else (),
         )
 
     def close(self) -> None:
@@ -219,12 +235,18 @@ class GestureManager(GestureControls):
                 self._events.append(event)
 
     def _hear(self, news: m.Report | GestureEvent, now: float) -> None:
-        for wand, seen in zip(("wand", "second wand"), self.backend.wands, strict=False):
-            if not seen.button or now - seen.time <= STALE_SECONDS:
-                self.press(wand, seen.button)
+        updates, wands, is_fresh = self.backend.updates, tuple[Wand, ...](), True
+        for name, seen in zip(("wand", "second wand"), updates, strict=False):
+            fresh = now - seen.time <= STALE_SECONDS
+            if fresh or not seen.button:
+                self.press(name, seen.button)
+            if seen.wands:
+                wands, is_fresh = wands + seen.wands, is_fresh and fresh
+        if wands or self._wands.current:
+            self._wands.see(wands[:MOST_WANDS], now, is_fresh, not self._studio_open)
         match news:
             case m.TrackingUpdate():
-                if self._stale.holds and news is self.backend.wands[0]:  # and not the head tracker's
+                if self._stale.holds and news is updates[0]:  # and not the head tracker's
                     self._pass_on(self._stale.sift((), now - news.time))
             case GestureEvent(name=name):
                 if name == "sensor-lost":

@@ -3,7 +3,7 @@
 import msgspec
 
 from ..events import GestureEvent
-from ..frames import Person
+from ..frames import Person, Wand
 from ..geometry import Point, Ray
 from ..notices import Notice
 
@@ -29,7 +29,8 @@ class Outcome(msgspec.Struct, frozen=True):
 class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     """`time` is on the frames' clock, and `eye` is the viewpoint to draw from. `selecting` is the one button.
 
-    `pointer` runs along the operator's raised arm. `console` and `notices` are for the studio.
+    `pointer` runs along a wand or the operator's raised arm, and `wand_events` name the buttons that have just been
+    pressed or let go. `console` and `notices` are for the studio.
     """
 
     time: float
@@ -42,6 +43,12 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     console: Console = Console()
     notices: tuple[Notice, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
+    wands: tuple[Wand, ...] = ()
+    wand_events: tuple[str, ...] = ()
+
+    @property
+    def wand(self) -> Wand | None:
+        return self.wands[0] if self.wands else None
 
     @property
     def operator(self) -> Person | None:

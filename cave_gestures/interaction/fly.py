@@ -5,7 +5,8 @@ import math
 from panda3d.core import LPoint3, LVector3
 
 from ..cave import Cave
-from ..geometry import Point, Ray
+from ..engine.input.wands import DEAD_ZONE
+from ..geometry import Point, Ray, forward
 from .checks import check_positive
 from .easing import approach, beyond
 from .piece import Piece
@@ -17,6 +18,8 @@ AT_REST = 0.01  # metres or degrees a second
 
 class Fly(Piece):
     """While select is down, the room glides along the ray, and turns toward one that points aside. It never tilts.
+
+    A wand's joystick flies it too: forward and back along the wand, and left and right to turn.
 
     `speed` is in the room's metres a second, and `turning` in degrees a second. With `level` it keeps its height.
     `bounds` are the lowest and highest corner of a box, in the room's parent, that the room's origin stays in.
@@ -46,14 +49,24 @@ class Fly(Piece):
 
     def update(self, seconds: float) -> None:
         ray = self._controller.ray if self.busy else None
-        if ray is None and max(self._velocity.length(), abs(self._rate)) < AT_REST:
+        wanted = self._steered() or (ray and self._wanted(ray))
+        if wanted is None and max(self._velocity.length(), abs(self._rate)) < AT_REST:
             self._velocity, self._rate = LVector3(), 0.0
             return
-        velocity, rate = self._wanted(ray) if ray else (LVector3(), 0.0)
-        share = approach(seconds, STARTING if ray else STOPPING)
+        velocity, rate = wanted or (LVector3(), 0.0)
+        share = approach(seconds, STARTING if wanted else STOPPING)
         self._velocity += (velocity - self._velocity) * share
         self._rate += (rate - self._rate) * share
         self._glide(seconds)
+
+    def _steered(self) -> tuple[LVector3, float] | None:
+        """A joystick needs no button. It flies where its wand points, or straight ahead if that is out of view."""
+        for wand in self._cave.snapshot.wands if self.enabled and self._controller.attended else ():
+            right, ahead = (beyond(axis, DEAD_ZONE) / (1 - DEAD_ZONE) for axis in wand.joystick)
+            if right or ahead:
+                velocity, _ = self._wanted(Ray((0, 0, 0), forward(wand.hpr or (0, 0, 0))))
+                return velocity * ahead, -self.turning * right
+        return None
 
     def _wanted(self, ray: Ray) -> tuple[LVector3, float]:
         x, y, z = ray.direction

@@ -100,6 +100,7 @@ def _mirrored_person(person: Person) -> Person:
         head_hpr=hpr and (-hpr[0], hpr[1], -hpr[2]),
         hidden=tuple(map(_other_side, person.hidden)),
         crops={_other_side(hand): crop for hand, crop in person.crops.items()},
+        grips={_other_side(hand): grip for hand, grip in person.grips.items()},
     )
 
 

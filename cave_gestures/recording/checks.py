@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..errors import RecordingError
-from ..frames import MOST_JOINTS, Frame
+from ..frames import MOST_AXES, MOST_BUTTONS, MOST_JOINTS, MOST_WANDS, Frame, Wand
 from ..geometry import Array
 
 FARTHEST_JOINT = 100.0  # metres
@@ -50,6 +50,12 @@ def check_frame(frame: Frame, before: float, number: int) -> None:
                 raise misplaced(name, at, number)
         if person.head_hpr and not math.isfinite(sum(person.head_hpr)):
             raise RecordingError(f"the head's angles are {person.head_hpr} in frame {number}")
+        if not all(abs(grip) <= 1 for grip in person.grips.values()):
+            raise RecordingError(f"the grips are {person.grips} in frame {number}, and must be from -1 to 1")
+    if len(frame.wands) > MOST_WANDS:
+        raise RecordingError(f"frame {number} has {len(frame.wands)} wands, and may have {MOST_WANDS}")
+    for wand in frame.wands:
+        _check_wand(wand, number)
     if frame.depth is not None:
         check_image_size(frame.depth.shape)
         if frame.camera is None:
@@ -59,6 +65,19 @@ def check_frame(frame: Frame, before: float, number: int) -> None:
             raise misplaced("the sensor", pose.position, number)
         if not math.isfinite(sum(pose.hpr)):
             raise RecordingError(f"the sensor's angles are {pose.hpr} in frame {number}")
+
+
+def _check_wand(wand: Wand, number: int) -> None:
+    if wand.position and not math.hypot(*wand.position) <= FARTHEST_JOINT:
+        raise misplaced("a wand", wand.position, number)
+    if not (math.isfinite(sum((*(wand.hpr or ()), *wand.analog))) and all(abs(axis) <= 1 for axis in wand.joystick)):
+        raise RecordingError(f"a wand's angles must be finite, and its joystick from -1 to 1; see frame {number}")
+    if max(len(wand.buttons) - MOST_BUTTONS, len(wand.analog) - MOST_AXES) > 0 or not set(wand.buttons) <= {
+        *range(MOST_BUTTONS)
+    }:
+        raise RecordingError(
+            f"a wand may have buttons 0 to {MOST_BUTTONS - 1} and {MOST_AXES} axes; see frame {number}"
+        )
 
 
 def misplaced(name: str, at: Iterable[float], number: int) -> RecordingError:

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from ..errors import RecordingError
-from ..frames import Camera, Frame, Person
+from ..frames import Camera, Frame, Person, Wand
 from .checks import MOST_PEOPLE, checked
 
 log = logging.getLogger("cave_gestures")
@@ -46,6 +46,7 @@ class _Record(msgspec.Struct, omit_defaults=True):
     width: int = 0
     depth: bytes | None = None  # little-endian uint16, row by row
     button: bool | None = None
+    wands: tuple[Wand, ...] = ()
 
 
 def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
@@ -60,7 +61,7 @@ def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
 
         put(header)
         for frame in checked(frames):
-            record = _Record(frame.time, frame.people, frame.camera, button=frame.button)
+            record = _Record(frame.time, frame.people, frame.camera, button=frame.button, wands=frame.wands)
             if frame.depth is not None:
                 record.width, record.depth = frame.depth.shape[1], frame.depth.astype("<u2").tobytes()
             put(record)
@@ -113,7 +114,7 @@ def _frame(record: _Record) -> Frame:
         if not 0 < record.width <= len(record.depth) or len(record.depth) % (2 * record.width):
             raise ValueError(f"{len(record.depth)} bytes of depth are not whole rows of {record.width} pixels")
         depth = np.frombuffer(record.depth, "<u2").reshape(-1, record.width).copy()
-    return Frame(record.time, depth, record.camera, record.people, record.button)
+    return Frame(record.time, depth, record.camera, record.people, record.button, record.wands)
 
 
 def read_frames(path: Path, whole: bool, most_bytes: float = math.inf) -> Iterator[Frame]:

@@ -77,7 +77,7 @@ def survey(name: str | Path) -> Survey:
     try:
         room = Room.load(file)
         findings += _check_files(room)
-        if not any(finding.key.startswith(("sensor", "eye")) for finding in findings):
+        if not room.desk and not any(finding.key.startswith(("sensor", "eye")) for finding in findings):
             findings += check_sensor(room)
     except RoomError as error:
         room, why = None, str(error).removeprefix(f"{file}: ")

@@ -26,6 +26,7 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     `nodes` are a cluster's machines, rank 0 first; left out, they come in the order that the windows name them.
     A screen shows a grid to somebody within `guard` metres of it. With `studio_pose`, the L pose opens the studio.
+    At a `desk`, the user sits too near a small screen to point at it, and moves a cursor with a raised hand.
     `load` fills in `file` and `calibration`, and puts a calibrated pose in place of the written `sensor`.
     """
 
@@ -44,6 +45,7 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     swap_eyes: bool = False
     guard: Annotated[float, msgspec.Meta(ge=0, le=5)] = 0.4
     studio_pose: bool = False
+    desk: bool = False
 
     def __post_init__(self) -> None:
         check_metres(eye=self.eye, **{"sensor.position": self.sensor.position})

@@ -1,13 +1,19 @@
-"""The native drivers of depth sensors: how to get them, and what using one always takes."""
+"""The libraries that sources need: how to get them, and what using a device always takes."""
 
+import ctypes
+import os
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import chain, repeat
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import SensorUnavailable, SourceError
 
+PREFIX = "LIBFREENECT2_INSTALL_PREFIX"
 FIRST_IMAGE_SECONDS, QUIET_SECONDS = 3.0, 1.0
 
 
@@ -24,7 +30,16 @@ DRIVERS = {
     "realsense": Driver(
         "RealSense", "pyrealsense2", "run `pip install pyrealsense2`, and on Linux install libusb-1.0 and libudev"
     ),
-    "vrpn": Driver("VRPN client", "panda3d.vrpn", "install a build of Panda3D that has VRPN, such as its Linux wheel"),
+    "kinect1": Driver("Kinect v1", "freenect", "install libfreenect's headers, and run `pip install freenect`"),
+    "kinect-sdk": Driver(
+        "Kinect v2",
+        "kinect_next",
+        "on Windows, install the Kinect for Windows SDK 2.0 and run `pip install kinect-next`",
+    ),
+    "orbbec": Driver("Orbbec", "pyorbbecsdk", "run `pip install --no-deps pyorbbecsdk2`"),
+    "webcam": Driver("webcam", "ai_edge_litert", "run `pip install ai-edge-litert`, and then `cave-gestures models`"),
+    "natnet": Driver("NatNet client", "natnet", "run `pip install natnet`"),
+    "vrpn": Driver("VRPN client", "panda3d.vrpn", "install a build of Panda3D that has VRPN, such as its own wheels"),
 }
 
 
@@ -41,17 +56,34 @@ def require(kind: str) -> None:
 
 def load(kind: str) -> Any:
     _, module, remedy = DRIVERS[kind]
+    if kind == "kinect2":
+        _find_libfreenect2()
     try:
         return import_module(module)
     except ImportError as error:
+        if kind == "kinect2" and any(words in str(error) for words in ("libfreenect2.", "DLL load failed")):
+            raise SourceError(
+                f"{module} is installed, and the library that it needs is not found ({error}); "
+                f"set {PREFIX} to the folder in which libfreenect2 was installed"
+            ) from error
         raise SourceError(f"{module} does not load ({error}); {remedy}") from error
+
+
+def _find_libfreenect2() -> None:
+    """The system does not search where libfreenect2's own instructions install it."""
+    prefix = Path(os.environ.get(PREFIX) or Path.home() / "freenect2").absolute()
+    with suppress(OSError):  # importing the binding then says what is missing
+        if sys.platform == "win32":
+            os.add_dll_directory(str(prefix / "bin"))
+        for library in sorted(prefix.glob("lib*/libfreenect2.*"))[:1] if sys.platform != "win32" else ():
+            ctypes.CDLL(str(library))
 
 
 def choose(kind: str, found: Sequence[str], wanted: str | None) -> str:
     """Chooses the wanted serial number among those found, or else the first."""
     device = DRIVERS[kind].device
     if not found:
-        raise SensorUnavailable(f"no {device} is found; check its power, its USB 3 port and the udev rule")
+        raise SensorUnavailable(f"no {device} is found; check its power, its USB port and the udev rule or driver")
     if wanted is not None and wanted not in found:
         raise SensorUnavailable(f"{device} {wanted} is not among those found: {', '.join(found)}")
     return wanted or found[0]

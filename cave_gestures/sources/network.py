@@ -3,11 +3,12 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..frames import Frame, Person
+from ..frames import MOST_AXES, Frame, Person, Wand
 from ..geometry import Point
+from .settings import USUAL_JOYSTICK, Joystick
 
 log = logging.getLogger(__name__)
 
@@ -25,11 +26,24 @@ class _Joint(NamedTuple):
     hpr: Point | None
 
 
-class Latest:
-    """The last that was heard of each joint and of the button. `news` is whether a frame is worth making."""
-
+class _WandState:
     def __init__(self) -> None:
+        self.pose: _Joint | None = None
+        self.down, self.clicked = set[int](), set[int]()
+        self.analog: tuple[float, ...] = ()
+
+    def take(self, joystick: Joystick) -> Wand:
+        pose = self.pose if self.pose and time.monotonic() - self.pose.time < STALE_SECONDS else None
+        buttons, self.clicked = tuple(sorted(self.down | self.clicked)), set()
+        return Wand(pose and pose.position, pose and pose.hpr, buttons, joystick.of(self.analog), self.analog)
+
+
+class Latest:
+    """The last that was heard of each joint, wand and button. `news` is whether a frame is worth making."""
+
+    def __init__(self, joystick: Joystick = USUAL_JOYSTICK) -> None:
         self.news = False
+        self._joystick, self._wands = joystick, list[_WandState]()
         self._people: dict[int, dict[str, _Joint]] = {}
         self._down: bool | None = None
         self._clicked = False
@@ -41,8 +55,33 @@ class Latest:
         self.news = True
 
     def clear(self) -> None:
+        """Takes everything out of view."""
         self._people.clear()
+        for wand in self._wands:
+            wand.pose = None
         self.news = True
+
+    def place_wand(self, wand: int, position: Point, hpr: Point) -> None:
+        self._wand(wand).pose = _Joint(time.monotonic(), position, hpr)
+
+    def set_button(self, wand: int, number: int, down: bool) -> None:
+        state = self._wand(wand)
+        if down and number not in state.down:
+            state.clicked.add(number)
+        (state.down.add if down else state.down.discard)(number)
+
+    def set_controls(self, wand: int, buttons: Iterable[int], analog: Sequence[float]) -> None:
+        """Takes all of a wand's buttons that are down, and all of its axes."""
+        state, down = self._wand(wand), set(buttons)
+        state.clicked, state.down, state.analog = state.clicked | (down - state.down), down, tuple(analog)
+
+    def set_analog(self, wand: int, analog: Sequence[float]) -> None:
+        self._wand(wand).analog = tuple(analog)
+
+    def _wand(self, number: int) -> _WandState:
+        self._wands += [_WandState() for _ in range(len(self._wands), number + 1)]
+        self.news = True
+        return self._wands[number]
 
     def press(self, down: bool) -> None:
         self._clicked |= down and not self._down  # a click between two frames still shows in one
@@ -60,8 +99,15 @@ class Latest:
     def frame(self) -> Frame:
         people = tuple(_person(*each) for each in self._present().items())
         button = self._clicked or self._down
-        self.news, self._clicked = button != self._down, False
-        return Frame(time.monotonic(), people=people, button=button)
+        self.news, self._clicked = button != self._down or any(each.clicked - each.down for each in self._wands), False
+        wands = tuple(each.take(self._joystick) for each in self._wands)
+        return Frame(time.monotonic(), people=people, button=button, wands=wands)
+
+
+def checked_axes(analog: Sequence[float]) -> Sequence[float]:
+    if len(analog) > MOST_AXES or not math.isfinite(sum(analog)):
+        raise ValueError(f"a wand's axes must be at most {MOST_AXES} finite numbers")
+    return analog
 
 
 def _person(number: int, joints: dict[str, _Joint]) -> Person:
@@ -72,9 +118,9 @@ def _person(number: int, joints: dict[str, _Joint]) -> Person:
 class NetworkSource:
     """`dropped` counts the datagrams or reports that were malformed, in whole or in part, and `fault` is the last."""
 
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, joystick: Joystick) -> None:
         self.dropped, self.fault = 0, ""
-        self._label, self._logged = label, -math.inf
+        self._label, self._joystick, self._logged = label, joystick, -math.inf
 
     def _drop(self, why: object) -> None:
         self.dropped, self.fault = self.dropped + 1, str(why)[:200]
@@ -84,7 +130,7 @@ class NetworkSource:
 
     def _gather(self, take_in: Callable[[Latest], bool]) -> Iterator[Frame]:
         """Ends when the reports do. `take_in` waits a moment for one, and says whether more may be waiting."""
-        latest, made = Latest(), -math.inf
+        latest, made = Latest(self._joystick), -math.inf
         while True:
             deadline = time.monotonic() + QUIET_SECONDS
             while not latest.news:

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from pythonosc.osc_message import OscMessage, ParseError
 
-from ..frames import JOINTS
+from ..frames import JOINTS, MOST_BUTTONS
 from .listener import Listener
-from .network import ONLY_PERSON, Latest
+from .network import ONLY_PERSON, Latest, checked_axes
 from .settings import parse_settings
 
 PORT = 9000
 BUNDLE, BUNDLE_HEADER, DEEPEST_BUNDLE = b"#bundle\0", 16, 8
 MOST_MESSAGES = 512  # in a datagram
 JOINT_ADDRESS = re.compile(rf"/cave/(?:([0-9]{{1,9}})/)?({'|'.join(JOINTS)})")
+WAND_ADDRESS = re.compile(r"/cave/wand(2)?(/joystick|/button/[0-9]{1,9})?")
 # python-osc logs each type that it does not know and makes up missing floats, so it is given only what passes this.
 NUMBERS_ONLY = re.compile(rb"/[!-~]{1,200}\0{1,4}(?:,([ifhdTF]{0,7})\0{1,4}|\Z)")
 WIDTHS = dict(zip(b"ifhdTF", (4, 4, 8, 8, 0, 0), strict=True))
@@ -21,8 +22,8 @@ WIDTHS = dict(zip(b"ifhdTF", (4, 4, 8, 8, 0, 0), strict=True))
 
 class Osc(Listener):
     def __init__(self, text: str) -> None:
-        address, self._space, _ = parse_settings(text, PORT, "m", wiring_keys=())
-        super().__init__("OSC", address)
+        address, self._space, joystick, wiring = parse_settings(text, PORT, "m", ["interface"])
+        super().__init__(f"OSC on UDP {address}", joystick, address, interface=wiring.get("interface"))
 
     def read(self, datagram: bytes, latest: Latest) -> None:
         """One bad joint does not cost a bundle its others."""
@@ -41,13 +42,33 @@ class Osc(Listener):
         form = JOINT_ADDRESS.fullmatch(address)
         if form and len(numbers) in (3, 6, 7):
             latest.place(int(form[1] or ONLY_PERSON), form[2], self._space.point(numbers[:3]), self._hpr(numbers[3:]))
+        elif wand := WAND_ADDRESS.fullmatch(address):
+            self._obey_wand(int(bool(wand[1])), wand[2] or "", numbers, latest)
         elif address == "/cave/button" and numbers in ([0], [1]):
             latest.press(bool(numbers[0]))
         elif address == "/cave/alive":
             latest.news = True
         else:
             raise ValueError(
-                f"{address} with {len(numbers)} numbers is not /cave/JOINT X Y Z, /cave/button 0 or 1, or /cave/alive"
+                f"{address} with {len(numbers)} numbers is not /cave/JOINT X Y Z, /cave/wand, /cave/button 0 or 1, "
+                "or /cave/alive"
+            )
+
+    def _obey_wand(self, wand: int, part: str, numbers: list[float], latest: Latest) -> None:
+        button = int(part.removeprefix("/button/")) if part.startswith("/button/") else MOST_BUTTONS
+        if not part and len(numbers) in (6, 7):
+            hpr = self._space.wand_angles(numbers[6:] + numbers[3:6]) if len(numbers) == 7 else self._hpr(numbers[3:])
+            latest.place_wand(wand, self._space.point(numbers[:3]), hpr or (0, 0, 0))
+        elif part == "/joystick" and len(numbers) >= 2:
+            latest.set_analog(wand, checked_axes(numbers))
+        elif button < MOST_BUTTONS and numbers in ([0], [1]):
+            latest.set_button(wand, button, bool(numbers[0]))
+            if wand == button == 0:
+                latest.press(bool(numbers[0]))
+        else:
+            raise ValueError(
+                f"/cave/wand takes a position and angles, /cave/wand/joystick X Y, and /cave/wand/button/N 0 or 1, "
+                f"with N below {MOST_BUTTONS}; /cave/wand{part} came with {len(numbers)} numbers"
             )
 
     def _hpr(self, numbers: list[float]) -> tuple[float, float, float] | None:

@@ -6,11 +6,12 @@ from collections.abc import Generator
 from contextlib import ExitStack
 from typing import Any
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
 from ..errors import SourceError
-from ..frames import JOINTS, Frame, Person, millimetres
+from ..frames import JOINTS, Frame, Person, Wand, millimetres
 from ..recording.checks import check_frame
 from .source import MOST_LAG, wait_until
 
@@ -48,6 +49,9 @@ class Plugged:
                 frame.camera,
                 None if frame.people is None else tuple(map(_plain, frame.people)),
                 None if frame.button is None else bool(frame.button),
+                msgspec.convert(
+                    msgspec.to_builtins(frame.wands, enc_hook=lambda each: each.tolist()), tuple[Wand, ...]
+                ),
             )
             check_frame(frame, -math.inf, number)
         except (TypeError, ValueError, AttributeError) as error:
@@ -63,4 +67,5 @@ def _plain(person: Person) -> Person:
         name: (float(x), float(y), float(z)) for name, (x, y, z) in person.joints.items() if math.isfinite(x + y + z)
     }
     hpr = None if person.head_hpr is None else tuple(map(float, person.head_hpr))
-    return replace(person, id=int(person.id), joints=joints, head_hpr=hpr, hidden=tuple(person.hidden))
+    grips = {hand: float(grip) for hand, grip in person.grips.items()}
+    return replace(person, id=int(person.id), joints=joints, head_hpr=hpr, hidden=tuple(person.hidden), grips=grips)

@@ -12,6 +12,7 @@ from . import drivers
 from .plugged import Plugged
 from .source import Source
 
+VIDEO_SUFFIXES = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm", ".wmv")
 REPLUG = "plug the sensor in again, close any other program that uses it, and wait ten seconds"
 WIRED = "raise the tracker's rate to 30 or more, and use a wired network"
 
@@ -40,10 +41,38 @@ BUILT_IN = {
         Kind("simulator", f"{__package__}.simulator.simulator:Simulator", "simulator", "reinstall cave-gestures"),
         Kind(
             "kinect2",
-            f"{__package__}.kinect2:Kinect2",
+            f"{__package__}.kinect2.source:Kinect2",
             "kinect2[:SERIAL]",
             f"{REPLUG}; libfreenect2's Protonect must show depth",
-            "give it a USB 3 controller to itself, and build libfreenect2 with OpenGL, OpenCL or CUDA",
+            "give it a USB 3 controller to itself",
+        ),
+        Kind(
+            "kinect1",
+            f"{__package__}.kinect1:Kinect1",
+            "kinect1[:NUMBER]",
+            f"{REPLUG}; freenect-glview must show depth",
+            "give it a USB controller to itself",
+        ),
+        Kind(
+            "kinect-sdk",
+            f"{__package__}.kinect_sdk:KinectSdk",
+            "kinect-sdk",
+            f"{REPLUG}; the SDK's Configuration Verifier must pass",
+            "give it a USB 3 controller to itself",
+        ),
+        Kind(
+            "orbbec",
+            f"{__package__}.orbbec:Orbbec",
+            "orbbec[:SERIAL]",
+            f"{REPLUG}; OrbbecViewer must show depth",
+            "give it a USB 3 port to itself",
+        ),
+        Kind(
+            "webcam",
+            f"{__package__}.webcam.source:Webcam",
+            "webcam[:NUMBER], a video file",
+            "close any other program that uses the camera, and allow this one to in the system's privacy settings",
+            "light the room better, since a webcam slows down in the dark, and close other programs",
         ),
         Kind(
             "realsense",
@@ -77,6 +106,14 @@ BUILT_IN = {
             tracker=True,
         ),
         Kind(
+            "natnet",
+            f"{__package__}.natnet:NatNet",
+            "natnet[:HOST]",
+            "turn on streaming in Motive, with its local interface on this network, and let UDP through the firewall",
+            WIRED,
+            tracker=True,
+        ),
+        Kind(
             "replay",
             f"{__package__}.replay:Replay",
             "a recording or folder of recordings, as PATH or replay:PATH",
@@ -96,12 +133,18 @@ def resolve(name: str) -> tuple[Kind, str]:
     first, _, settings = name.partition(":")
     if first in BUILT_IN and (first not in ("simulator", "replay") or (first == "replay") == bool(settings)):
         return BUILT_IN[first], settings
+    if Path(name).suffix.lower() in VIDEO_SUFFIXES and Path(name).is_file():
+        return BUILT_IN["webcam"], name
     if not Path(name).exists():
         if reference := loading.installed(loading.SOURCES).get(first):
             return Kind(first, reference), settings
         if found := loading.split_reference(name):
             return Kind(found[0], found[0]), found[1]
     return BUILT_IN["replay"], name
+
+
+def usual_room(source: str, otherwise: str = "desktop") -> str:
+    return "laptop" if source != "simulator" and resolve(parts_of(source)[0])[0] is BUILT_IN["webcam"] else otherwise
 
 
 def _recordings(name: str) -> list[Recording]:

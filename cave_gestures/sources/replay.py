@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 from msgspec.structs import replace
 
-from ..frames import Frame, Person
+from ..frames import Frame, Person, Wand
 from ..geometry import Array, Pose, as_point
 from ..recording import Recording
 from ..room import Room
@@ -44,7 +44,8 @@ def _held(recording: Recording) -> Iterator[Frame]:
     for frame in recording:
         yield frame
     if frame is not None:
-        frame = replace(frame, button=frame.button and False)  # a button that is still down is let go
+        wands = tuple(Wand(wand.position, wand.hpr) for wand in frame.wands)
+        frame = replace(frame, button=frame.button and False, wands=wands)  # whatever is still down is let go
         yield from (replace(frame, time=frame.time + (n + 1) / RATE) for n in range(HELD_FRAMES))
 
 
@@ -57,7 +58,9 @@ def place(recording: Recording, room: Room) -> Recording:
 
     def moved(frame: Frame) -> Frame:
         people = frame.people and tuple(_shifted(person, shift) for person in frame.people)
-        return replace(frame, people=people, camera=frame.camera and replace(frame.camera, pose=Pose(as_point(shift))))
+        wands = tuple(replace(wand, position=wand.position and as_point(wand.position + shift)) for wand in frame.wands)
+        camera = frame.camera and replace(frame.camera, pose=Pose(as_point(shift)))
+        return replace(frame, people=people, camera=camera, wands=wands)
 
     return Recording(lambda: map(moved, recording), replace(recording.header, placed=True))
 

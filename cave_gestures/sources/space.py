@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from panda3d.core import QuatD
+from panda3d.core import Mat3D, QuatD
 
-from ..geometry import Array, Point, as_point, named_axes
+from ..geometry import Array, Point, as_point, named_axes, rotation
 from ..room.screen import LARGEST_ROOM
 
 Quaternion = Sequence[float]  # w, x, y, z
@@ -17,14 +17,18 @@ METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 class Space:
     """`axes` names the tracker's axes that point right, forward and up; `origin` is its origin's place in the room.
 
+    `wand_axes` names a wand's own axes that point to its right, out of its nose and up.
     Everything here raises ValueError for what cannot be meant.
     """
 
-    def __init__(self, axes: str, units: str, origin: str) -> None:
+    def __init__(self, axes: str, units: str, origin: str, wand_axes: str) -> None:
         if units not in METRES:
             raise ValueError(f"units must be one of {', '.join(METRES)}, not {units!r}")
         self._axes, self._metres, self._origin = named_axes(axes), METRES[units], _origin(origin)
         self._handedness = round(np.linalg.det(self._axes))
+        self._wand_turn = self._axes @ named_axes(wand_axes).T
+        if np.linalg.det(self._wand_turn) < 0:
+            raise ValueError(f"wand_axes={wand_axes} is a mirror image of axes={axes}; reverse one of its axes")
 
     def point(self, position: Sequence[float]) -> Point:
         if not all(abs(value) * self._metres <= LARGEST_ROOM for value in position):
@@ -37,6 +41,13 @@ class Space:
             raise ValueError(f"the quaternion {_brief(turn)} is no rotation")
         axis = self._handedness * self._axes @ turn[1:] / length
         heading, pitch, roll = QuatD(turn[0] / length, *axis).get_hpr()
+        return heading, pitch, roll
+
+    def wand_angles(self, turn: Quaternion) -> Point:
+        """As `angles`, for a wand whose own axes may not be the tracker's."""
+        angles = QuatD()
+        angles.set_from_matrix(Mat3D(*(rotation(*self.angles(turn)) @ self._wand_turn).T.flat))
+        heading, pitch, roll = angles.get_hpr()
         return heading, pitch, roll
 
 

@@ -2,49 +2,79 @@
 
 import socket
 import time
-from collections.abc import Generator, Mapping
+from collections.abc import Collection, Generator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
-from panda3d.core import ButtonNode, ClockObject, DataGraphTraverser, MultiplexStream, Notify, PandaNode, TrackerNode
+from panda3d.core import (
+    AnalogNode,
+    ButtonNode,
+    ClockObject,
+    DataGraphTraverser,
+    MultiplexStream,
+    Notify,
+    PandaNode,
+    TrackerNode,
+)
 
 from ..errors import SensorUnavailable
-from ..frames import Frame
+from ..frames import HANDS, MOST_AXES, MOST_BUTTONS, Frame
+from ..geometry import Point
 from . import drivers
 from .address import Address
-from .network import ONLY_PERSON, Latest, NetworkSource
-from .settings import Target, parse_channel, parse_settings
+from .network import ONLY_PERSON, Latest, NetworkSource, checked_axes
+from .settings import WIRING_KEYS, Target, joints_and_wands, parse_channel, parse_settings
 
 PORT = 3883
 USUAL_JOINTS = {"head": "Tracker0"}
 CONNECT_SECONDS, POLL_SECONDS = 1.0, 0.002
 
+Controls = tuple[list[int], list[float]]
 Report = tuple[float, ...]  # a time, a position and a quaternion
 
 
+class _Wand(NamedTuple):
+    """The target that gives a wand's pose, if any does, and the devices that have its buttons and its axes."""
+
+    target: Target | None
+    buttons: str
+    analog: str
+
+
 class _Connection:
-    def __init__(self, address: Address, joints: Mapping[str, Target], button: Target | None) -> None:
+    def __init__(self, address: Address, targets: Collection[Target], wands: Sequence[_Wand]) -> None:
         driver = drivers.load("vrpn")
 
         # The client would wait minutes for a host that is down, and has no way to say why it failed.
         socket.create_connection(address := address.resolved(), CONNECT_SECONDS).close()
         self._client = driver.VrpnClient(f"tcp://{address}")  # or else it listens, on every interface
         self._root, self._nowhere = PandaNode("vrpn"), MultiplexStream()
-        self._trackers = {joint: TrackerNode(self._client, f"{at.device}:{at.number}") for joint, at in joints.items()}
-        self._wands = [(ButtonNode(self._client, button.device), button.number)] if button else []
-        for node in (*self._trackers.values(), *(node for node, _ in self._wands)):
+        self._trackers = {at: TrackerNode(self._client, f"{at.device}:{at.number}") for at in targets}
+        self._wands = [
+            (ButtonNode(self._client, each.buttons), AnalogNode(self._client, each.analog)) for each in wands
+        ]
+        for node in (*self._trackers.values(), *chain.from_iterable(self._wands)):
             self._root.add_child(node)
-        self._told: dict[str, str] = {}
+        self._told: dict[Target, str] = {}
 
     @property
     def alive(self) -> bool:
         return bool(self._client.is_valid() and self._client.is_connected())
 
     @property
-    def button(self) -> bool | None:
-        return next((node.get_button_state(number) for node, number in self._wands), None)
+    def controls(self) -> list[Controls]:
+        """For each wand, the buttons that are down and the axes."""
+        return [
+            (
+                [n for n in range(min(buttons.get_num_buttons(), MOST_BUTTONS)) if buttons.get_button_state(n)],
+                [axes.get_control_state(n) for n in range(min(axes.get_num_controls(), MOST_AXES))],
+            )
+            for buttons, axes in self._wands
+        ]
 
-    def poll(self) -> dict[str, Report]:
+    def poll(self) -> dict[Target, Report]:
         """The reports that are new."""
         ClockObject.get_global_clock().tick()  # the client reads its socket once for each frame of this clock
         notify = Notify.ptr()
@@ -69,19 +99,37 @@ class _Connection:
 
 class Vrpn(NetworkSource):
     def __init__(self, text: str) -> None:
-        self._address, self._space, wiring = parse_settings(text, PORT, "m")
-        self._button = parse_channel("button", wiring.pop("button")) if "button" in wiring else None
-        self._joints = {joint: parse_channel(joint, at) for joint, at in (wiring or USUAL_JOINTS).items()}
+        keys = (*WIRING_KEYS, "button", "joystick")
+        self._address, self._space, joystick, wiring = parse_settings(text, PORT, "m", keys)
+        joints, named = joints_and_wands(wiring, USUAL_JOINTS)
+        self._joints = {joint: parse_channel(joint, at) for joint, at in joints.items()}
+        targets: list[Target | None] = [parse_channel("wand", at) for at in named]
+        button = parse_channel("button", wiring["button"]) if "button" in wiring else None
+        if not named and (button or "joystick" in wiring):  # the hand that has the controls holds a wand
+            hands = [self._joints[hand] for hand in HANDS if hand in joints and "wand" not in wiring]
+            targets = [min(hands, key=lambda at: not button or at.device != button.device, default=None)]
+        self._wands = [_Wand(at, at.device if at else "", at.device if at else "") for at in targets]
+        if self._wands:
+            analog = parse_channel("joystick", wiring["joystick"]).device if "joystick" in wiring else None
+            buttons = button.device if button else self._wands[0].buttons or analog or ""
+            self._wands[0] = _Wand(targets[0], buttons, analog or buttons)
+        self._select = button.number if button else 0
+        if self._select >= MOST_BUTTONS:
+            raise ValueError(f"button must be from 0 to {MOST_BUTTONS - 1}, not {self._select}")
         self._idle: _Connection | None = None
-        self._down: bool | None = None
-        super().__init__(f"the VRPN server at {self._address}")
+        self._controls: list[Controls] | None = None
+        super().__init__(f"the VRPN server at {self._address}", joystick)
 
     def frames(self) -> Generator[Frame, None, None]:
         try:
-            connection = self._idle or _Connection(self._address, self._joints, self._button)
+            connection = self._idle or _Connection(
+                self._address,
+                {*self._joints.values(), *filter(None, (wand.target for wand in self._wands))},
+                self._wands,
+            )
         except OSError as error:
             raise SensorUnavailable(f"cannot reach {self._label}: {error.strerror or error}") from error
-        self._idle = self._down = None
+        self._idle = self._controls = None
         try:
             yield from self._gather(partial(self._take_in, connection))
             if connection.alive:
@@ -98,14 +146,25 @@ class Vrpn(NetworkSource):
 
     def _take_in(self, connection: _Connection, latest: Latest) -> bool:
         time.sleep(POLL_SECONDS)
-        for joint, report in connection.poll().items():
+        for target, report in connection.poll().items():
             try:
-                hpr = self._space.angles(report[4:]) if joint == "head" else None
-                latest.place(ONLY_PERSON, joint, self._space.point(report[1:4]), hpr)
+                self._place(target, self._space.point(report[1:4]), report[4:], latest)
             except ValueError as error:
                 self._drop(error)
-        down = connection.button
-        if down is not None and (latest.news or self._down not in (None, down)):
-            latest.press(down)
-        self._down = down
+        before, self._controls = self._controls, connection.controls
+        for number, (buttons, analog) in enumerate(self._controls):
+            if latest.news or (before and repr(before) != repr(self._controls)):
+                try:
+                    latest.set_controls(number, buttons, checked_axes(analog))
+                except ValueError as error:
+                    latest.set_controls(number, buttons, ())
+                    self._drop(error)
+                if number == 0:
+                    latest.press(self._select in buttons)
         return False
+
+    def _place(self, target: Target, position: Point, turn: Report, latest: Latest) -> None:
+        for joint in (joint for joint, at in self._joints.items() if at == target):
+            latest.place(ONLY_PERSON, joint, position, self._space.angles(turn) if joint == "head" else None)
+        for number in (number for number, wand in enumerate(self._wands) if wand.target == target):
+            latest.place_wand(number, position, self._space.wand_angles(turn))

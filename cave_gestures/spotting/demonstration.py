@@ -16,7 +16,9 @@ from .trajectory import hands_of
 
 LONGEST_GAP = 0.25  # seconds
 NO_PATH = np.empty((0, 0, 3))
-TOO_FAR = "no hand's shape can be made out in this take; stand nearer to the sensor, with the hand clear of the body"
+TOO_FAR = (
+    "no hand's shape can be made out in this take; stand nearer to a depth sensor, with the hand clear of the body"
+)
 
 Hands = tuple[list[HandObservation], list[HandObservation]]
 

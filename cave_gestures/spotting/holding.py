@@ -9,7 +9,7 @@ from recognizers.grip import CLEAR, grip
 from recognizers.spotting.scoring import confidence
 
 from ..events import GRAB, GestureEvent
-from ..frames import HANDS
+from ..frames import HANDS, Person
 from ..geometry import Array, Point
 from .model import Model
 from .observations import HandObservation
@@ -30,11 +30,12 @@ class Grab:
         self._kind, self._since = 0, -math.inf  # -1 open, 1 fist, 0 neither
         self._open_at = self._seen_at = -math.inf
 
-    def see(self, time: float, observation: HandObservation | None) -> None:
-        if observation is None:
+    def see(self, time: float, odds: float | None) -> None:
+        """`odds` are the log-odds of a fist against an open hand, or None if the hand cannot be made out."""
+        if odds is None:
             self.held = self.held and time - self._seen_at <= UNSEEN
             return
-        self.odds = grip(observation.image)
+        self.odds = odds
         opened, fist = (CLEAR / 3, CLEAR / 6) if self.held else (CLEAR, CLEAR / 2)  # the open hand before it counts too
         kind = (self.odds > fist) - (self.odds < -opened)
         if kind != self._kind or time - self._seen_at > UNSEEN:
@@ -74,17 +75,19 @@ class Holding:
     def see(
         self,
         time: float,
-        joints: Mapping[str, Point],
+        person: Person | None,
         seen: Sequence[HandObservation | None],
         allowed: Array,
         may_grab: bool,
     ) -> list[GestureEvent]:
         held: dict[tuple[str, int], float] = {}
+        joints, grips = (person.joints, person.grips) if person else ({}, {})
         taught_grab = any(self._model.names[gesture] == GRAB for gesture in self._model.postures)
         for hand, (observation, posture, grab) in enumerate(zip(seen, self._postures, self._grabs, strict=True)):
             if HANDS[hand] in joints:
                 self._places[hand] = joints[HANDS[hand]]
-            grab.see(time, observation)
+            given = 2 * CLEAR * grips[HANDS[hand]] if HANDS[hand] in grips.keys() & joints.keys() else None
+            grab.see(time, grip(observation.image) if observation else given)
             if grab.held and may_grab and not taught_grab:
                 held[GRAB, hand] = grab.odds
             if self._model.postures:

@@ -55,9 +55,9 @@ class PersonSpotter:
         if controls.muted:
             return events
         seen = self._observer.see(time, person, self._trajectory.body) if person and person.crops else NO_HANDS
-        if seen is not NO_HANDS or self._holding:
+        if seen is not NO_HANDS or self._holding or (person and person.grips):
             counting = self._active & (selecting or not controls.push_to_gesture)
-            events += self._holding.see(time, joints, seen, counting, controls.allows(GRAB))
+            events += self._holding.see(time, person, seen, counting, controls.allows(GRAB))
             self._scoreboard.note(time, self._holding.odds)
         self._scoreboard.expire(time)
         if not controls.push_to_gesture:

@@ -21,7 +21,7 @@ from ..engine.launch import DEFAULTS, Launch, launching
 from ..engine.sync.clock import Tick, held_clock, read_clock, set_clock
 from ..errors import CaveError, nearest_name
 from ..events import GestureEvent, Hand
-from ..frames import JOINTS, Person
+from ..frames import JOINTS, Person, Wand
 from ..geometry import Point, Ray, as_point, unit
 from ..gesture_types import GestureType
 from ..library.layout import check_type
@@ -60,6 +60,7 @@ class SceneUnderTest:
         self.globals: dict[str, Any] = {"__name__": "__main__"}
         self._caves: list[Cave] = []
         self._pointing: Hand = "right"
+        self._wands: tuple[Wand, ...] = ()
         self._errors = CapturedErrors(undo)
         undo.enter_context(held_clock())
         undo.enter_context(sandboxed(showbase))
@@ -120,8 +121,19 @@ class SceneUnderTest:
         self._pointing = hand
         self.move(seconds, **{f"{hand}_elbow": shoulder + arm / 2, f"{hand}_hand": shoulder + arm})
 
+    def wand(
+        self,
+        position: Point | None,
+        hpr: Point = (0, 0, 0),
+        buttons: Iterable[int] = (),
+        joystick: tuple[float, float] = (0, 0),
+    ) -> None:
+        """Puts a wand in the operator's right hand, with these buttons down. Button 0 is select."""
+        self._wands = (Wand(position, position and hpr, tuple(buttons), joystick, joystick),)
+        self._see(self._joints() | ({"right_hand": position} if position else {}))
+
     def leave(self) -> None:
-        self._backend.seen = NOBODY
+        self._backend.seen, self._wands = NOBODY, ()
         self.step()
 
     @contextmanager
@@ -161,7 +173,8 @@ class SceneUnderTest:
     def _see(self, joints: dict[str, Point]) -> None:
         rays = (_ray(joints, side) for side in (self._pointing, "right", "left"))
         pointer = next((ray for ray in rays if ray.direction[2] > HANGING), None)
-        self._backend.seen = TrackingUpdate(self._backend.now(), (Person(OPERATOR, joints),), OPERATOR, pointer)
+        people, selecting = (Person(OPERATOR, joints),), any(0 in wand.buttons for wand in self._wands)
+        self._backend.seen = TrackingUpdate(self._backend.now(), people, OPERATOR, pointer, selecting, self._wands)
         self.step()
 
     def _run(self, script: Path, arguments: Iterable[object], undo: ExitStack) -> None:

@@ -1,23 +1,20 @@
 """The worker's entry point. Requests arrive on standard input, and reports leave on standard output."""
 
-import faulthandler
 import os
 import signal
 import sys
 import threading
-import time
 import traceback
 from collections.abc import Iterator
 from queue import SimpleQueue
 
 from ..errors import CaveError
 from ..notices import Message
-from ..pipes import receive, send, take_standard_pipes
+from ..pipes import exit_if_frozen, receive, send, take_standard_pipes
 from ..sources import open_source
 from .messages import PYTHON_ERROR, Failed, Request, WorkerSettings
 from .watching import relay_head
 
-FROZEN_SECONDS = 15
 SWITCH_SECONDS = 0.0003  # tracking gives up the GIL at each compiled call, and must soon get it back from training
 
 
@@ -25,13 +22,6 @@ def _listen(messages: Iterator[Request], requests: SimpleQueue[Request]) -> None
     for request in messages:
         requests.put(request)
     os._exit(0)  # the parent has quit or died, and the main thread may be stuck in a driver
-
-
-def _exit_if_frozen() -> None:
-    """A driver that hangs with the GIL held stops `_listen` too; this timer runs without it."""
-    while True:
-        faulthandler.dump_traceback_later(FROZEN_SECONDS, exit=True)
-        time.sleep(1)
 
 
 def _crash(failure: threading.ExceptHookArgs) -> None:
@@ -56,7 +46,7 @@ def main() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
     threading.excepthook = _crash
     threading.Thread(target=_listen, args=(messages, requests), daemon=True).start()
-    threading.Thread(target=_exit_if_frozen, daemon=True).start()
+    exit_if_frozen()
 
     try:
         if settings.library is None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..errors import CaveError
 from ..events import Controls, Hand
-from ..frames import Person
+from ..frames import Person, Wand
 from ..geometry import Point, Pose, Ray
 from ..gesture_types import GestureType
 from ..notices import Message, Notice
@@ -160,7 +160,8 @@ class TrackingUpdate(Message, frozen=True):
     people: tuple[Person, ...]
     operator: int | None
     pointer: Ray | None = None
-    button: bool = False  # a wand's
+    button: bool = False  # the source's own select button
+    wands: tuple[Wand, ...] = ()
 
 
 class Trained(Message, frozen=True):

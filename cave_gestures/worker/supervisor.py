@@ -19,7 +19,7 @@ from . import messages as m
 
 STARTING_SECONDS = 300.0  # the first start compiles
 SILENT_SECONDS, TICK_SECONDS = 5.0, 0.1
-OPENING_SECONDS = 12.0
+OPENING_SECONDS = 30.0  # in which a Kinect can try each of its pipelines
 HEALTHY_SECONDS = 20.0  # of watching the source; starting does not count
 # In a row. Once the source is being opened, a native crash or hang is the sensor's doing, and is retried without end.
 MOST_ERRORS = 3

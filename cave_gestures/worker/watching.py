@@ -39,6 +39,8 @@ def relay_head(source: Source, report: m.Reporter) -> NoReturn:
 
     def see(frame: Frame) -> None:
         heads = tuple(person for person in frame.people or () if "head" in person.joints)[:1]
-        report(m.TrackingUpdate(frame.time, heads, heads[0].id if heads else None, button=bool(frame.button)))
+        report(
+            m.TrackingUpdate(frame.time, heads, heads[0].id if heads else None, None, bool(frame.button), frame.wands)
+        )
 
     watch(source, see, lambda: None, report)

@@ -30,7 +30,7 @@ class Worker:
             self._librarian = Librarian(library, self._pipeline, report)
             warm_up.finish(self._pipeline.model)
         self._calibrator = Calibrator(settings.room, self._pipeline, report)
-        self._pointing = Pointing()
+        self._pointing = Pointing(settings.room)
         self._sightings = SimpleQueue[Sighting]()
 
     def run(self, requests: SimpleQueue[m.Request]) -> None:
@@ -46,7 +46,7 @@ class Worker:
         operator, pointer = sighting.operator, self._pointing.see(sighting.time, sighting.operator)
         self._report(
             m.TrackingUpdate(
-                frame.time, sighting.people, operator.id if operator else None, pointer, bool(frame.button)
+                frame.time, sighting.people, operator.id if operator else None, pointer, bool(frame.button), frame.wands
             )
         )
         self._sightings.put(sighting)

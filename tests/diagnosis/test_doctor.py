@@ -65,23 +65,33 @@ def test_a_bad_room_is_a_finding(change, why):
 
 
 @pytest.mark.parametrize(
-    ("state", "patience", "why"), [("denied", PATIENCE, "crashed (Segmentation fault)"), ("hang", 3, "hung")]
+    ("state", "patience", "why"), [("crash", PATIENCE, "crashed (Segmentation fault)"), ("hang", 3, "hung")]
 )
 def test_a_driver_that_crashes_or_hangs_is_survived(kinect, state, patience, why):
     kinect.write_text(state)
-    *_, last = replace(EXAMINATION, patience=patience).source_findings("kinect2", "desktop")
+    *_, last = replace(EXAMINATION, patience=patience).source_findings("unruly:Unruly", "desktop")
     assert verdicts([last]) == ["failed"] and why in last.detail
 
 
 def test_a_kinect_that_works_or_is_absent(kinect):
-    driver, images, rate = check_frames("kinect2", "desktop", 0)
+    driver, images, pipeline, rate = check_frames("kinect2", "desktop", 0)
     assert verdicts([driver, images]) == ["ok", "ok"] and "512 x 424" in images.detail and rate.check == "frame rate"
-    kinect.write_text("absent")
-    assert verdicts(check_frames("kinect2", "desktop", 0)) == ["ok", "failed"]
+    assert "cpu is in use" in pipeline.detail
+    for state in ("absent", "denied"):
+        kinect.write_text(state)
+        assert verdicts(check_frames("kinect2", "desktop", 0)) == ["ok", "failed"]
 
 
-def test_a_covered_sensor_is_noticed(kinect, monkeypatch):
-    monkeypatch.setattr("pylibfreenect2.picture", lambda: np.zeros((424, 512), np.float32))
+def test_a_slow_kinect_is_blamed_on_the_missing_display(kinect, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.setenv("STAND_IN_PIPELINES", "gl cpu=slow")
+    *_, unused, _, rate = check_frames("kinect2", "desktop", 0.5)
+    assert "gl is not used: there is no display" in unused.detail and "DISPLAY" in unused.remedy
+    assert rate.verdict != "ok" and "cpu pipeline is too slow for 30 Hz" in rate.detail
+
+
+def test_a_covered_sensor_is_noticed(kinect):
+    kinect.write_text("covered")
     assert "uncover" in list(check_frames("kinect2", "desktop", 0))[1].remedy
 
 

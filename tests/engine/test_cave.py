@@ -128,18 +128,29 @@ def test_a_kinect_may_come_late_hang_and_come_back(kinect, start, until):
     until(lambda: "sensor-lost" in heard)
     kinect.write_text("ok")
     until(lambda: cave.operator)
-    hung = cave.gestures.worker_pid
+    worker = cave.gestures.worker_pid
     kinect.write_text("hang")
     until(lambda: heard.count("sensor-lost") == 2)
     assert cave.operator is None
     kinect.write_text("ok")
     until(lambda: cave.operator)
-    assert heard.count("sensor-found") == 2 and not alive(hung)
+    assert heard.count("sensor-found") == 2 and cave.gestures.worker_pid == worker
+
+
+def test_a_worker_that_hangs_is_replaced(kinect, start, until):
+    cave, heard = start(source="unruly:Unruly")
+    until(lambda: cave.operator)
+    hung = cave.gestures.worker_pid
+    kinect.write_text("hang")
+    until(lambda: "sensor-lost" in heard)
+    kinect.write_text("ok")
+    until(lambda: cave.operator)
+    assert "sensor-found" in heard and not alive(hung)
 
 
 def test_a_worker_that_keeps_failing_is_given_up(kinect, start, until):
     kinect.unlink()  # the stand-in then raises
-    cave, _ = start(source="kinect2")
+    cave, _ = start(source="unruly:Unruly")
     until(lambda: cave.gestures.error)
     assert "3 times in a row" in cave.gestures.error
     assert isinstance(cave.gestures.train().exception(), CaveError)

@@ -157,6 +157,7 @@ def test_no_process_is_left_behind_even_by_a_driver_that_hangs(kinect, tmp_path,
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True) as scene:
         assert scene.stdout.readline() == b"ready\n"
         workers = subprocess.check_output(["pgrep", "-P", str(scene.pid)], text=True).split()
+        drivers = subprocess.check_output(["pgrep", "-P", ",".join(workers)], text=True).split()
         kinect.write_text("hang")
         time.sleep(0.3)
         if ending == "SIGINT":
@@ -168,7 +169,7 @@ def test_no_process_is_left_behind_even_by_a_driver_that_hangs(kinect, tmp_path,
         elif ending == "SIGKILL":
             scene.kill()
     deadline = time.monotonic() + PATIENCE
-    while any(map(alive, workers)):
+    while any(map(alive, workers + drivers)):
         assert time.monotonic() < deadline
         time.sleep(0.1)
-    assert len(workers) == 2
+    assert (len(workers), len(drivers)) == (2, 1)

@@ -1,8 +1,11 @@
+import sys
 from contextlib import ExitStack, closing
+from importlib.machinery import ModuleSpec
 
 import pytest
 
 from tests.conftest import PATIENCE
+from tests.stand_ins.makers_libraries import KinectNext, Orbbec
 
 
 @pytest.fixture
@@ -47,3 +50,19 @@ def realsense(monkeypatch):
         return camera
 
     return plug_in
+
+
+def _installed(monkeypatch, name, stand_in):
+    stand_in.__spec__ = ModuleSpec(name, None)
+    monkeypatch.setitem(sys.modules, name, stand_in)
+    return stand_in
+
+
+@pytest.fixture
+def orbbec(monkeypatch):
+    return _installed(monkeypatch, "pyorbbecsdk", Orbbec())
+
+
+@pytest.fixture
+def kinect_sdk(monkeypatch):
+    return _installed(monkeypatch, "kinect_next", KinectNext())

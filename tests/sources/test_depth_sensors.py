@@ -1,15 +1,20 @@
-import signal
-import subprocess
-import sys
-import threading
+"""The depth sensors other than the Kinect v2."""
+
+from contextlib import closing
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from cave_gestures import Room
+from cave_gestures import Pipeline, Room
 from cave_gestures.errors import SensorUnavailable
+from cave_gestures.geometry import Pose
 from cave_gestures.sources import open_source
-from tests.conftest import PATIENCE
+from tests.conftest import unavailable
+from tests.stand_ins import fakenect
 from tests.stand_ins.trackers import Repeating
 
 ROOM = Room.load("desktop")
@@ -17,70 +22,6 @@ ROOM = Room.load("desktop")
 
 def frames(name):
     return open_source(name, ROOM).frames()
-
-
-@pytest.mark.parametrize(
-    ("state", "name", "why"),
-    [("absent", "kinect2", "no Kinect"), ("ok", "kinect2:7", "012345678912"), ("quiet", "kinect2", "stopped")],
-)
-def test_an_unusable_kinect_is_reported_and_closed(kinect, hurry, state, name, why):
-    import pylibfreenect2
-
-    hurry()
-    kinect.write_text(state)
-    with pytest.raises(SensorUnavailable, match=why):
-        next(frames(name))
-    assert not pylibfreenect2.open_devices
-
-
-def test_an_unplugged_kinect_is_noticed_though_the_drivers_own_wait_never_ends(kinect, hurry):
-    import pylibfreenect2
-
-    hurry()
-    source = open_source("kinect2", ROOM)
-    stream = source.frames()
-    next(stream)
-    kinect.write_text("absent")
-    with pytest.raises(SensorUnavailable, match="stopped"):
-        next(stream)
-
-    listener = pylibfreenect2.SyncMultiFrameListener(pylibfreenect2.FrameType.Depth)
-    listener.streaming = True
-    waiting = threading.Thread(target=listener.waitForNewFrame, kwargs={"milliseconds": 1}, daemon=True)
-    waiting.start()
-    waiting.join(0.1)
-    assert waiting.is_alive()
-    kinect.write_text("ok")
-    waiting.join(PATIENCE)
-    assert next(source.frames()).depth.any()
-
-
-def test_the_stand_in_segfaults_when_a_missing_kinect_is_started(kinect):
-    kinect.write_text("absent")
-    script = """
-import pylibfreenect2 as driver
-device = driver.Freenect2().openDevice(driver.SERIAL, driver.CpuPacketPipeline())
-assert device
-device.startStreams(rgb=False, depth=True)
-"""
-    assert subprocess.run([sys.executable, "-c", script], timeout=PATIENCE).returncode == -signal.SIGSEGV
-
-
-def test_the_kinects_bad_readings_become_zero(kinect):
-    depth = next(frames("kinect2")).depth
-    assert not depth[32:36, 66:94].any() and depth[32:36, 110:140].any()
-
-
-@pytest.mark.parametrize("axis", [0, 1])
-def test_the_kinects_lens_is_straightened(kinect, monkeypatch, axis):
-    import pylibfreenect2
-
-    ramp = 1000 + np.indices((424, 512))[axis]  # a millimetre a pixel
-    bent = pylibfreenect2.through_lens(ramp)
-    monkeypatch.setattr(pylibfreenect2, "picture", lambda: bent)
-    depth = next(frames("kinect2")).depth
-    assert abs(bent - ramp).max() > 5
-    assert abs(depth - ramp)[depth > 0].max() <= 1 and (depth > 0).mean() > 0.98
 
 
 def test_a_realsense_gives_millimetres_in_the_mode_nearest_to_ours(realsense, patient, keep):
@@ -117,3 +58,56 @@ def test_a_realsense_that_is_in_use_or_absent_may_come_back(realsense):
     camera.query_devices = list
     with pytest.raises(SensorUnavailable, match="no RealSense"):
         next(frames("realsense"))
+
+
+def test_the_first_kinect_through_libfreenects_own_player(tmp_path):
+    if not (find_spec("freenect") and (player := next(Path("/usr/lib").glob("*/fakenect/libfreenect.so.0*"), None))):
+        unavailable("libfreenect's fakenect, or its binding, is not installed")
+    depth = np.tile(np.linspace(600, 4000, 640), (480, 1))
+    depth[:10] = 0
+    fakenect.write(tmp_path, [depth] * 3)
+    assert fakenect.play(player, tmp_path, 3)[-1] == pytest.approx(depth, rel=0.01)
+
+
+def test_an_orbbec_gives_millimetres_unmirrored_in_the_mode_nearest_to_ours(orbbec, patient):
+    with closing(frames("orbbec:CL8K14100")) as stream:
+        frame = next(stream)
+    assert frame.depth.shape == (576, 640) and (frame.depth == 1500).all() and frame.camera.fx == 504
+    assert orbbec.mirrored is False and not frame.camera.mirrored and not orbbec.running
+    assert "<EnumerateNetDevice>false" in Path(orbbec.configuration).read_text()  # or it broadcasts to find cameras
+
+
+@pytest.mark.parametrize(
+    ("state", "name", "why"),
+    [
+        ("ok", "orbbec:7", "CL8K14100"),
+        ("absent", "orbbec", "no Orbbec"),
+        ("quiet", "orbbec", "stopped"),
+        ("busy", "orbbec", "uvc_open"),
+    ],
+)
+def test_an_unusable_orbbec_is_reported_and_closed(orbbec, state, name, why):
+    orbbec.state = state
+    with pytest.raises(SensorUnavailable, match=why):
+        next(frames(name))
+    assert not orbbec.running
+
+
+def test_the_sdks_skeletons_are_placed_in_the_room_and_its_fists_grab(kinect_sdk, starter):
+    """The sensor faces the user, so its X, which runs to its own left, runs to the user's right."""
+    room = Room(ROOM.screens, ROOM.windows, Pose((0, 2, 1), (180, 0, 0)))
+    seen = {3: (0, 0.65, 2), 4: (-0.2, 0.4, 2), 8: (0.2, 0.4, 2), 9: (0.3, 0.2, 1.9), 11: (0.3, 0.5, 1.6)}
+    kinect_sdk.show(72057594037928000, seen, right="open", times=40)
+    kinect_sdk.show(72057594037928000, seen, right="closed", times=20)
+    kinect_sdk.show(72057594037928111, seen, right="unknown", times=1)
+    stream = open_source("kinect-sdk", room).frames()
+    *same, other = got = list(islice(stream, 61))
+    [person] = same[-1].people
+    assert person.joints["right_hand"] == pytest.approx((0.3, 0.4, 1.5)) and "left_hand" not in person.joints
+    assert (person.id, person.grips, other.people[0].id, other.people[0].grips) == (1, {"right_hand": 1}, 2, {})
+    pipeline = Pipeline(starter, room)
+    events = [each for n, frame in enumerate(got[:60]) for each in pipeline.push(replace(frame, time=n / 30))]
+    assert [each.engine_names[0] for each in events if each.name == "grab"] == ["hold-grab"]
+    with pytest.raises(SensorUnavailable, match="no frames"):
+        next(stream)
+    assert kinect_sdk.closed

@@ -8,7 +8,7 @@ import pytest
 from cave_gestures import Pipeline, Recording, Room
 from cave_gestures.errors import SourceError
 from cave_gestures.recording import Header
-from cave_gestures.sources import check_source, open_source
+from cave_gestures.sources import check_source
 from cave_gestures.sources.replay import Replay, place
 from cave_gestures.sources.simulator.actor import Actor, Steering
 from cave_gestures.sources.simulator.gestures import NAMES
@@ -31,13 +31,6 @@ def test_a_missing_driver_says_what_to_install(monkeypatch, name, advice):
     monkeypatch.setattr("cave_gestures.sources.drivers.find_spec", lambda _: None)
     with pytest.raises(SourceError, match=advice):
         check_source(name)
-
-
-def test_a_driver_that_does_not_load_says_why(tmp_path, monkeypatch):
-    (tmp_path / "pylibfreenect2.py").write_text("raise ImportError('libfreenect2.so.0.2: no such file')")
-    monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(SourceError, match=r"libfreenect2\.so.*install libfreenect2"):
-        next(open_source("kinect2", ROOM).frames())
 
 
 def test_choosing_a_source_and_opening_a_network_one_load_nothing_heavy():

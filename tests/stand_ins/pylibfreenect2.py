@@ -8,11 +8,16 @@ The file named by STAND_IN_KINECT holds the device's state:
     quiet   images stop
     hang    the driver says that it has an image, and never returns with it
     crash   the driver segfaults
+    covered every pixel is 0
+
+Beside that file, one ending in .npy replaces the picture, and one ending in .open exists while the device is open.
+STAND_IN_PIPELINES lists the pipelines that were built, as in "gl=exits cl=drops cpu=slow", and is "cpu" by default.
 """
 
 import ctypes
 import os
 import resource
+import sys
 import threading
 import time
 import weakref
@@ -30,11 +35,12 @@ SERIAL = b"012345678912"
 LENS = SimpleNamespace(fx=365.5, fy=365.5, cx=255.5, cy=211.5, k1=0.09, k2=-0.27, k3=0.095, p1=0.004, p2=-0.007)
 BAD_ROWS = slice(30, 38)
 FrameType = SimpleNamespace(Color=1, Ir=2, Depth=4)
-open_devices = []
+STATE = Path(os.environ["STAND_IN_KINECT"])
+CLASSES = {"gl": "OpenGL", "cuda": "Cuda", "cl": "OpenCL", "cpu": "Cpu"}
 
 
 def _state():
-    return Path(os.environ["STAND_IN_KINECT"]).read_text()
+    return STATE.read_text()
 
 
 def _segfault():
@@ -63,20 +69,31 @@ def through_lens(pinhole):
 
 @cache
 def picture():
+    if STATE.with_suffix(".npy").exists():
+        return np.load(STATE.with_suffix(".npy"))
     image = through_lens(Simulator(Room.load("desktop")).photograph(0, Stance(place=(0, -0.4))).depth)
     image[BAD_ROWS, 60:100] = np.tile([np.nan, np.inf, -np.inf, -1], 10)
     return image
 
 
-class CpuPacketPipeline:
-    used = False
+class _Pipeline:
+    used, habit = False, ""
+
+    def __init__(self):
+        if self.habit == "exits":  # as OpenGL's does when it cannot make a window
+            print("[Error] [OpenGLDepthPacketProcessor] Failed to initialize GLFW.", file=sys.stderr, flush=True)
+            os._exit(255)
+
+
+for _name, _, _habit in (each.partition("=") for each in os.environ.get("STAND_IN_PIPELINES", "cpu").split()):
+    globals()[f"{CLASSES[_name]}PacketPipeline"] = type(_name, (_Pipeline,), {"habit": _habit})
 
 
 class SyncMultiFrameListener:
     def __init__(self, types):
         assert types == FrameType.Depth
         self.streaming = self.held = self._waiting = False
-        self._image, self._due = picture(), 0
+        self._image, self._due, self.seconds = picture(), 0, 1 / 31
 
     def hasNewFrame(self):
         if _state() == "crash":
@@ -92,8 +109,8 @@ class SyncMultiFrameListener:
             threading.Event().wait()
         while not self.hasNewFrame():
             time.sleep(0.01)
-        self.held, self._waiting, self._due = True, False, time.monotonic() + 1 / 31
-        buffer = self._image.copy()
+        self.held, self._waiting, self._due = True, False, time.monotonic() + self.seconds
+        buffer = self._image * (_state() != "covered")
         return {"depth": SimpleNamespace(asarray=lambda: buffer)}
 
     def release(self, frames):
@@ -102,9 +119,12 @@ class SyncMultiFrameListener:
 
 
 class _Device:
-    def __init__(self, context, real):
-        self._context, self._real, self._started = weakref.ref(context), real, False
-        open_devices.append(self)
+    def __init__(self, context, real, habit):
+        self._context, self._real, self._habit, self._started = weakref.ref(context), real, habit, False
+        if real:
+            STATE.with_suffix(".open").touch()
+        else:
+            print("[Error] [Freenect2Impl] failed to open Kinect v2: @2:7 LIBUSB_ERROR_ACCESS", file=sys.stderr)
 
     def setIrAndDepthFrameListener(self, listener):
         self._listener = weakref.ref(listener)
@@ -113,7 +133,8 @@ class _Device:
         if not self._real:
             _segfault()
         assert depth and not rgb
-        self._started = self._listener().streaming = True
+        self._started, self._listener().streaming = True, self._habit != "drops"
+        self._listener().seconds = 0.079 if self._habit == "slow" else 1 / 31
 
     def getIrCameraParams(self):
         return SimpleNamespace(**{name: value * self._started for name, value in vars(LENS).items()})
@@ -123,11 +144,12 @@ class _Device:
 
     def close(self):
         assert self._context() and not self._started
-        open_devices.remove(self)
+        STATE.with_suffix(".open").unlink()
 
 
 class Freenect2:
     def enumerateDevices(self):
+        print("[Info] [Freenect2Impl] enumerating devices...")
         return int(_state() != "absent")
 
     def getDeviceSerialNumber(self, index):
@@ -136,4 +158,4 @@ class Freenect2:
     def openDevice(self, name, pipeline=None):
         assert not pipeline.used
         pipeline.used = True
-        return _Device(self, real=name == SERIAL and _state() not in ("absent", "denied"))
+        return _Device(self, real=name == SERIAL and _state() not in ("absent", "denied"), habit=pipeline.habit)

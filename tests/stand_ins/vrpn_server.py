@@ -9,7 +9,7 @@ from contextlib import suppress
 COOKIE = b"vrpn: ver. 07.34  0".ljust(24, b"\0")
 HEADER = struct.Struct(">6i")  # length, seconds, microseconds, sender, type, sequence number
 NAMES_SENDER, NAMES_TYPE = -1, -2
-TYPES = ("vrpn_Tracker Pos_Quat", "vrpn_Button Change", "vrpn_Base pong_message")
+TYPES = ("vrpn_Tracker Pos_Quat", "vrpn_Button Change", "vrpn_Base pong_message", "vrpn_Analog Channel")
 DEVICES = ("Tracker0", "Wand")
 
 
@@ -29,6 +29,10 @@ def pose(device, sensor, position, quaternion=(0, 0, 0, 1)):
 
 def button(device, number, down):
     return _message(DEVICES.index(device), 1, struct.pack(">2i", number, down))
+
+
+def analog(device, *channels):
+    return _message(DEVICES.index(device), 3, struct.pack(f">{len(channels) + 1}d", len(channels), *channels))
 
 
 class VrpnServer:

@@ -18,8 +18,8 @@ class Backend(Protocol):
         """The latest people, with the head from a second source if there is one."""
 
     @property
-    def wands(self) -> tuple[m.TrackingUpdate, ...]:
-        """The latest update of each source, the main one first, for the buttons of their wands."""
+    def updates(self) -> tuple[m.TrackingUpdate, ...]:
+        """The latest update of each source, the main one first, for their wands and buttons."""
 
     @property
     def status(self) -> "Status": ...

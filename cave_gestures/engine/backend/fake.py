@@ -16,7 +16,7 @@ from .client import NOBODY
 class FakeBackend:
     """It reports whoever is put in `seen`, and keeps Panda3D's time."""
 
-    pid, wands = None, ()
+    pid = None
 
     def __init__(self, home: Point, pretended: Mapping[str, GestureType] | None = None) -> None:
         self.status, self.seen, self.pretended = self, NOBODY, dict(pretended or {})
@@ -24,7 +24,11 @@ class FakeBackend:
         self.error: str | None = None
         self.compiled: float | None = None
         self._home = home
-        self._operator: int | None = None
+        self._reported = NOBODY
+
+    @property
+    def updates(self) -> tuple[m.TrackingUpdate, ...]:
+        return (self.seen,)
 
     def now(self) -> float:
         return CLOCK.frame_time
@@ -38,10 +42,12 @@ class FakeBackend:
         return reply
 
     def poll(self, now: float) -> Iterator[m.Report | GestureEvent]:
-        before, self._operator = self._operator, self.seen.operator
-        if before != self._operator:
-            changes = (("operator-left", before), ("operator-entered", self._operator))
+        before, self._reported = self._reported, self.seen
+        if before.operator != self.seen.operator:
+            changes = (("operator-left", before.operator), ("operator-entered", self.seen.operator))
             yield from (status(name, now, person) for name, person in changes if person is not None)
+        if before is not self.seen:
+            yield self.seen
 
     def eye(self, now: float) -> Point:
         people = (person for person in self.seen.people if person.id == self.seen.operator)

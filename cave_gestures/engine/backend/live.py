@@ -40,7 +40,7 @@ class LiveBackend:
         self._worn_at = 0.0
 
     @property
-    def wands(self) -> tuple[m.TrackingUpdate, ...]:
+    def updates(self) -> tuple[m.TrackingUpdate, ...]:
         return (self._main.seen, self._head.seen) if self._head else (self._main.seen,)
 
     def now(self) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from ...events import GRAB, GestureEvent
+from ...events import GRAB
 
 log = logging.getLogger("cave_gestures")
 
@@ -23,17 +23,16 @@ def _guarded(name: str, handler: Callable[..., object]) -> Callable[..., object]
     return call
 
 
-def dispatch(messenger: Any, event: GestureEvent) -> None:
-    for name in event.engine_names:
-        # The messenger stops at the first exception, so each handler is wrapped for the length of the send.
-        entries = [(entry, entry[0]) for entry in (messenger.whoAccepts(name) or {}).values()]
+def dispatch(messenger: Any, name: str, *arguments: object) -> None:
+    # The messenger stops at the first exception, so each handler is wrapped for the length of the send.
+    entries = [(entry, entry[0]) for entry in (messenger.whoAccepts(name) or {}).values()]
+    for entry, handler in entries:
+        entry[0] = _guarded(name, handler)
+    try:
+        messenger.send(name, list(arguments))
+    finally:
         for entry, handler in entries:
-            entry[0] = _guarded(name, handler)
-        try:
-            messenger.send(name, [event])
-        finally:
-            for entry, handler in entries:
-                entry[0] = handler
+            entry[0] = handler
 
 
 def unknown_listeners(messenger: Any, gestures: tuple[str, ...]) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from ...errors import RecordingError
-from ...frames import Person
+from ...frames import Person, Wand
 from ...recording import storage
 from .messages import SyncMessage
 
@@ -22,13 +22,14 @@ class Header(storage.Header, frozen=True):
     log_version: object = None
 
 
-class Entry(msgspec.Struct, frozen=True):
-    """To a reader of recordings it is a frame. One is written for each new sighting, and each change of the button."""
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
+    """To a reader of recordings it is a frame. One is written whenever the people, button or wands change."""
 
     time: float
     people: tuple[Person, ...]
     messages: list[SyncMessage]
-    button: bool = False
+    button: bool
+    wands: tuple[Wand, ...] = ()
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
@@ -45,7 +46,7 @@ def read_entries(path: Path) -> Iterator[Entry]:
 
 def _upgraded(record: bytes) -> bytes:
     try:
-        entry = renamed(msgspec.msgpack.decode(record))
+        entry = {"button": False} | renamed(msgspec.msgpack.decode(record))
         entry["messages"] = list(map(renamed, entry["messages"]))
         for snapshot in (message["snapshot"] for message in entry["messages"] if "snapshot" in message):
             snapshot["notices"] = list(map(renamed, snapshot.get("notices", ())))

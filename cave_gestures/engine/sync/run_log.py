@@ -15,10 +15,11 @@ from msgspec.structs import replace
 
 from ...errors import RecordingError
 from ...events import Controls, status
-from ...frames import Person
+from ...frames import Person, Wand
 from ...pipes import send
 from ...recording import storage
 from ..delivery.filters import EventGate
+from ..input.wands import UP, unreleased
 from ..snapshot import Snapshot
 from .clock import Tick
 from .log_format import VERSION, Entry, Header, read_entries
@@ -42,7 +43,7 @@ class LogWriter:
             raise RecordingError(f"cannot write the log {self.path}: {error.strerror}") from error
         self._messages: list[SyncMessage] = []
         self._people: tuple[Person, ...] = ()
-        self._button = False
+        self._button, self._wands = False, tuple[Wand, ...]()
         self._time = self._written_at = -math.inf
         self._entries = SimpleQueue[Entry | None]()
         self._thread = threading.Thread(target=self._write, name="cave-log", daemon=True)
@@ -54,7 +55,8 @@ class LogWriter:
             self._time = message.snapshot.time
             self._people = self._people if message.same_people else message.snapshot.people
             clicked, self._button = message.snapshot.selecting != self._button, message.snapshot.selecting
-            if not message.same_people or clicked or self._time - self._written_at > LONGEST_ENTRY:
+            moved, self._wands = message.snapshot.wands != self._wands, message.snapshot.wands
+            if not message.same_people or clicked or moved or self._time - self._written_at > LONGEST_ENTRY:
                 self._flush()
 
     def close(self) -> None:
@@ -68,7 +70,7 @@ class LogWriter:
 
     def _flush(self) -> None:
         if self._thread.is_alive():
-            self._entries.put(Entry(self._time, self._people, self._messages, self._button))
+            self._entries.put(Entry(self._time, self._people, self._messages, self._button, self._wands))
         self._messages, self._written_at = [], self._time
 
     def _write(self) -> None:
@@ -83,18 +85,21 @@ class LogWriter:
 
 def _rounded_off(messages: Iterator[SyncMessage]) -> Generator[SyncMessage, None, None]:
     """Adds a last frame in which the people have gone, and whatever they were holding is let go."""
-    gate, last, state = EventGate(), None, None
+    gate, last, state, down = EventGate(), None, None, set[str]()
     for message in messages:
         if isinstance(message, Start | FrameState):
             state = message.state or state
         if isinstance(message, FrameState):
-            last = message.snapshot
+            last, down = message.snapshot, unreleased(message.snapshot.wand_events, down)
             for event in last.events:
                 gate.let_through(event, Controls())
         yield message
     if last and state:
         endings = *gate.shut(), *gate.let_through(status("operator-left", last.time), Controls())
-        yield FrameState(Snapshot(last.time, last.eye, events=endings), state=replace(state, finished=True))
+        releases = tuple(f"{name}{UP}" for name in sorted(down))
+        yield FrameState(
+            Snapshot(last.time, last.eye, events=endings, wand_events=releases), state=replace(state, finished=True)
+        )
 
 
 class LogReader:
