@@ -4,6 +4,7 @@ It needs Debian's wine, wine64 and xvfb, and micromamba. Any arguments go to pyt
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -51,6 +52,7 @@ def install() -> None:
         (constraints := HOME / "constraints.txt").write_text("\n".join(pin for pin in pins if "typer" not in pin))
         pip("--only-binary", ":all:", "--constraint", str(constraints), *wanted.splitlines())
         installed.write_text(wanted, encoding="utf-8")
+    shutil.rmtree(ROOT / "build", ignore_errors=True)  # or files that are gone would be installed again
     pip("--no-deps", "--upgrade", str(ROOT))
 
 
@@ -60,7 +62,7 @@ def wine(*arguments: str, folder: Path) -> None:
         "xvfb-run",
         "-a",
         "-s",
-        "-screen 0 1920x1080x24 -extension MIT-SHM",
+        "-screen 0 1920x1080x24",
         "wine",
         str(PYTHON / "python.exe"),
         *arguments,

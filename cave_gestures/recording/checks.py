@@ -72,9 +72,8 @@ def _check_wand(wand: Wand, number: int) -> None:
         raise misplaced("a wand", wand.position, number)
     if not (math.isfinite(sum((*(wand.hpr or ()), *wand.analog))) and all(abs(axis) <= 1 for axis in wand.joystick)):
         raise RecordingError(f"a wand's angles must be finite, and its joystick from -1 to 1; see frame {number}")
-    if max(len(wand.buttons) - MOST_BUTTONS, len(wand.analog) - MOST_AXES) > 0 or not set(wand.buttons) <= {
-        *range(MOST_BUTTONS)
-    }:
+    too_many = len(wand.buttons) > MOST_BUTTONS or len(wand.analog) > MOST_AXES
+    if too_many or not all(0 <= button < MOST_BUTTONS for button in wand.buttons):
         raise RecordingError(
             f"a wand may have buttons 0 to {MOST_BUTTONS - 1} and {MOST_AXES} axes; see frame {number}"
         )

@@ -46,7 +46,8 @@ def read_entries(path: Path) -> Iterator[Entry]:
 
 def _upgraded(record: bytes) -> bytes:
     try:
-        entry = {"button": False} | renamed(msgspec.msgpack.decode(record))
+        entry = renamed(msgspec.msgpack.decode(record))
+        entry.setdefault("button", False)
         entry["messages"] = list(map(renamed, entry["messages"]))
         for snapshot in (message["snapshot"] for message in entry["messages"] if "snapshot" in message):
             snapshot["notices"] = list(map(renamed, snapshot.get("notices", ())))
