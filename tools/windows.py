@@ -24,6 +24,8 @@ TESTS = [
 ]
 # Wine 8 cannot load pydantic, which a later Typer needs. pip leaves out what only Windows needs when it runs here.
 FOR_WINE = ["typer==0.19.*", "click==8.2.*", "colorama", "tzdata"]
+# Wine starts its desktop for whoever first needs it. Were that a test's child, the desktop would hold its pipes open.
+PYTEST = "import ctypes, sys, pytest; ctypes.windll.user32.GetDesktopWindow(); sys.exit(pytest.main())"
 VARIABLES = {
     "WINEPREFIX": str(HOME / "prefix"),
     "WINEDEBUG": "-all",
@@ -56,18 +58,11 @@ def install() -> None:
     pip("--no-deps", "--upgrade", str(ROOT))
 
 
-def wine(*arguments: str, folder: Path) -> None:
+def wine(*arguments: str, folder: Path, opengl: bool = True) -> None:
     """Wine's Python needs pipes, and not files, for its input and output."""
-    command = [
-        "xvfb-run",
-        "-a",
-        "-s",
-        "-screen 0 1920x1080x24",
-        "wine",
-        str(PYTHON / "python.exe"),
-        *arguments,
-    ]
+    command = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "wine", str(PYTHON / "python.exe"), *arguments]
     pipe, environment = subprocess.PIPE, os.environ | VARIABLES
+    environment["WINEDLLOVERRIDES"] += ";opengl32=" * (not opengl)
     with subprocess.Popen(
         command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT
     ) as run:
@@ -88,7 +83,8 @@ def main(arguments: list[str]) -> None:
     if not arguments:
         wine("-m", "cave_gestures", "demo", "--seconds", "12", "--screenshot", "demo.png", folder=folder)
         print(f"the demo's picture is {folder / 'demo.png'}")
-    wine("-m", "pytest", "--tb=short", *(arguments or TESTS), folder=folder)
+    # Wine's offscreen OpenGL dies on Xvfb, so the tests draw with Panda3D's software renderer.
+    wine("-c", PYTEST, "--tb=short", *(arguments or TESTS), folder=folder, opengl=False)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,9 @@ def _seconds(name: str, default: float) -> float:
 
 def _digest(layout: Room) -> str:
     """The sensor and its calibration are rank 0's own business."""
-    return hashlib.sha256(pack((layout.nodes, layout.screens, layout.windows, layout.eye))).hexdigest()
+    return hashlib.sha256(
+        pack((layout.nodes, layout.screens, layout.cylinders, layout.windows, layout.eye))
+    ).hexdigest()
 
 
 class Channel:

@@ -75,7 +75,7 @@ def _with_trouble(findings: list[Finding], trouble: str | None, check: str, who:
 def _describe(room: Room, node: str | None) -> Finding:
     pose = f"calibrated to {room.calibration.error_cm:.1f} cm" if room.calibration else "as written, not calibrated"
     here = f"; this machine is taken for node {node!r}" if node else ""
-    return Finding("ok", "room", f"{room.file} has {', '.join(room.screens)}; the sensor's pose is {pose}{here}")
+    return Finding("ok", "room", f"{room.file} has {', '.join(room.surfaces)}; the sensor's pose is {pose}{here}")
 
 
 def _other_drivers(used: set[str]) -> Finding:

@@ -10,6 +10,7 @@ from panda3d.core import (
     Geom,
     GeomNode,
     GeomTriangles,
+    GeomVertexArrayFormat,
     GeomVertexData,
     GeomVertexFormat,
     GraphicsOutput,
@@ -26,6 +27,7 @@ from ..geometry import Array
 from ..room.screen import WHOLE, Area
 from ..room.warp import SQUARE
 
+OVER_THE_SCENE = 10_000  # a priority
 HALVES = [[0, 1, 2], [0, 2, 3]]  # of a quadrilateral
 
 
@@ -40,20 +42,28 @@ def flat_scene(name: str) -> "NodePath[Any]":
 
 
 def flat_camera(scene: "NodePath[Any]", seen: Area = WHOLE) -> "NodePath[Camera]":
+    return scene.attach_new_node(Camera("cave-layer", flat_lens(seen)))
+
+
+def flat_lens(seen: Area) -> OrthographicLens:
     left, bottom, width, height = seen
     lens = OrthographicLens()
     lens.set_film_size(width, height)
     lens.set_film_offset(left + width / 2, bottom + height / 2)
-    lens.set_near_far(-1, 1)
+    lens.set_near_far(-1000, 1000)
     lens.set_interocular_distance(0)
-    return scene.attach_new_node(Camera("cave-layer", lens))
+    return lens
 
 
 def triangles(parent: "NodePath[Any]", places: Array, sources: Array | None = None) -> "NodePath[Any]":
-    """Both are (triangles, 3, 2); `sources` are texture coordinates."""
-    rows = np.zeros((places.size // 2, 5), np.float32)
-    rows[:, [0, 2]], rows[:, 3:] = places.reshape(-1, 2), (places if sources is None else sources).reshape(-1, 2)
-    data = GeomVertexData("cave-layer", GeomVertexFormat.get_v3t2(), Geom.UH_static)
+    """`places` is (triangles, 3, 2). `sources` are their texture coordinates, which may have three parts."""
+    sources = places if sources is None else sources
+    rows = np.zeros((places.size // 2, 3 + sources.shape[-1]), np.float32)
+    rows[:, [0, 2]], rows[:, 3:] = places.reshape(-1, 2), sources.reshape(len(rows), -1)
+    columns = GeomVertexArrayFormat(
+        "vertex", 3, Geom.NT_float32, Geom.C_point, "texcoord", sources.shape[-1], Geom.NT_float32, Geom.C_texcoord
+    )
+    data = GeomVertexData("cave-layer", GeomVertexFormat.register_format(GeomVertexFormat(columns)), Geom.UH_static)
     data.modify_array_handle(0).set_data(rows.tobytes())
     primitive, geom, node = GeomTriangles(Geom.UH_static), Geom(data), GeomNode("cave-layer")
     primitive.add_next_vertices(len(rows))

@@ -41,11 +41,11 @@ class Overlay:
     def _guard(self) -> "NodePath[Any]":
         node = self.root.attach_new_node("guard", sort=1)
         for width, colour in GUARD_LINES:
-            strokes(node, grid(self._layout.screens[self._name], GUARD_SPACING), width, colour)
+            strokes(node, grid(self._layout.unrolled(self._name), GUARD_SPACING), width, colour)
         return node
 
     def show(self, pattern: bool, guard: float, notice: str | None) -> None:
-        screen = self._layout.screens[self._name]
+        screen = self._layout.unrolled(self._name)
         if (words := None if screen.lies_flat and len(self._layout.screens) > 1 else notice) != self._words:
             self._words = words
             self._notice.node().remove_all_children()
@@ -62,7 +62,9 @@ class Guard:
     """Measures how near anybody is to each screen. A floor is there to be stood on."""
 
     def __init__(self, layout: Room, names: Sequence[str]) -> None:
-        screens = [layout.screens[name] for name in names]
+        groups = [layout.cylinders[name].facets(name) if name in layout.cylinders else [name] for name in names]
+        screens = [layout.screens[name] for group in groups for name in group]
+        self._firsts = np.cumsum([0, *map(len, groups)])[:-1]
         self._reach = layout.guard
         self._axes = np.array([[unit(each.across), unit(each.upward), each.inward] for each in screens])
         self._starts = self._axes @ np.array([each.lower_left for each in screens])[..., None]
@@ -88,5 +90,6 @@ class Guard:
         local = self._axes @ np.reshape(joints, (-1, 3)).T
         outside = np.maximum(np.maximum(self._starts - local, local - self._ends), 0)
         gaps = np.where(self._guarded, np.sqrt((outside**2).sum(axis=1).min(axis=1, initial=np.inf)), np.inf)
+        gaps = np.minimum.reduceat(gaps, self._firsts)
         self._measured, self._slack = joints, float(gaps.min()) - self._reach
         self._strengths = np.clip((1 - gaps / self._reach) / (1 - FULLY_SHOWN), 0, 1).tolist()

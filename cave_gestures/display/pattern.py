@@ -78,7 +78,7 @@ def _draw_tiles(parent: "NodePath[Any]", font: Any, name: str, layout: Room, lin
                 owner = (window.node or f"windows[{number}]") + f".viewports[{place}]" * (len(window.viewports) > 1)
                 tiles.setdefault(viewport.tile, []).append((SIDES[viewport.eye], owner))
     for tile, owners in tiles.items():
-        left, bottom, wide, high = area = layout.screens[name].in_metres(tile)
+        left, bottom, wide, high = area = layout.unrolled(name).in_metres(tile)
         strokes(parent, _outline(area), line, TILE)
         # Toward the screen's rim, where it is clear of the middle and of the overlaps.
         level = bottom + high * (0.88 if tile[1] + tile[3] / 2 > 0.49 else 0.06)
@@ -89,10 +89,10 @@ def _draw_tiles(parent: "NodePath[Any]", font: Any, name: str, layout: Room, lin
 
 
 def draw_pattern(parent: "NodePath[Any]", name: str, layout: Room) -> None:
-    screen, font = layout.screens[name], _sharp_font()
+    screen, font = layout.unrolled(name), _sharp_font()
     width, height = screen.size
     size = min(screen.size)
-    line = min(min(each.size) for each in layout.screens.values()) / 160  # the same on both sides of a seam
+    line = min(min(each.size) for each in layout.surfaces.values()) / 160  # the same on both sides of a seam
 
     def box(x: float, y: float, wide: float, high: float) -> Area:
         """Returns a box about the screen's middle, measured in shares of its shorter side."""

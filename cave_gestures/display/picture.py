@@ -1,14 +1,16 @@
 """One eye's view through one tile, from the scene to the pixels that a projector is sent.
 
-In order: the scene, tone mapping, the screen's overlay, the blend, the warp and the mask. A step that is not asked for
-costs nothing, and only tone mapping and the warp need a buffer.
+In order: the scene, tone mapping, the scene's filters, the curve, the 2D scenes, the screen's overlay, the blend, the
+warp and the mask. A step that is not asked for costs nothing.
 """
 
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 from panda3d.core import (
+    AntialiasAttrib,
     ATS_none,
     BitMask32,
     Camera,
@@ -21,34 +23,41 @@ from panda3d.core import (
     ShaderAttrib,
     ShaderInput,
     Texture,
+    TextureStage,
 )
 
 from ..errors import CaveError
 from ..geometry import Point
 from ..room import Room, Viewport
-from ..room.screen import WHOLE
+from ..room.screen import WHOLE, Area, overlap
+from ..room.wall import Wall
 from ..room.warp import Warp
 from .blending import blend_texture, mask_texture
-from .layers import card, flat_camera, flat_scene, texture_buffer, triangles
+from .filters import FilterChain, Filters
+from .layers import OVER_THE_SCENE, card, flat_camera, flat_lens, flat_scene, texture_buffer, triangles
 from .overlay import Overlay
 from .pattern import seen_by
-from .projection import ScreenCamera
+from .projection import CurvedCamera, ScreenCamera
 from .stereo import EyeChannel, rightward
 
-OVER_THE_SCENE = 10_000  # a priority
+SECTION, OVERSAMPLING = 36.0, 1.25  # the degrees of a cylinder that one camera covers, and its spare pixels
 PLAIN = BitMask32.bit(29)  # of a camera's mask: it sees the nodes that are kept from tone mapping
 MULTIPLY = ColorBlendAttrib.make(ColorBlendAttrib.M_add, ColorBlendAttrib.O_zero, ColorBlendAttrib.O_incoming_color)
 
 
 @dataclass
 class Stage:
-    """What all pictures share. `samples` is None unless they are tone-mapped."""
+    """What all pictures share. `viewer` is ShowBase's camera, whose state and mask they take over."""
 
     layout: Room
     room: "NodePath[Any]"
+    viewer: "NodePath[Camera]"
     plain: list["NodePath[Any]"] = field(default_factory=list)
     overlays: dict[str, Overlay] = field(default_factory=dict)
-    samples: int | None = None
+    samples: int = 0
+    tone_mapped: bool = False
+    filters: Filters | None = None
+    far: float | None = None
     warned: set[str] = field(default_factory=set)
 
 
@@ -60,6 +69,11 @@ class Slot:
     viewport: Viewport
     channel: EyeChannel
     warp: Warp | None = None
+    widened: Area | None = None
+
+    @property
+    def tile(self) -> Area:
+        return self.widened or self.viewport.tile
 
     @property
     def pixels(self) -> tuple[int, int]:
@@ -72,47 +86,111 @@ class Slot:
         spot = (x - left) / width, (y - bottom) / height
         if not (min(spot) >= 0 and max(spot) <= 1 and (taken := self.warp.source(*spot) if self.warp else spot)):
             return None
-        left, bottom, width, height = self.viewport.tile
+        left, bottom, width, height = self.tile
         return left + taken[0] * width, bottom + taken[1] * height
 
 
 class Picture:
-    """Whatever it makes is removed when `undo` is closed."""
+    """It has one camera, or one for each section of a cylinder. Whatever it makes is removed when `undo` is closed."""
 
     def __init__(self, stage: Stage, slot: Slot, undo: ExitStack) -> None:
-        self.side, self._stage, self._undo = slot.channel.side, stage, undo
-        viewport = slot.viewport
-        self._screen, self._overlay = stage.layout.screens[viewport.screen], stage.overlays[viewport.screen]
-        self._usual_rightward = rightward(None, self._screen)
-        self.camera = ScreenCamera(viewport.screen, stage.layout, stage.room, viewport.tile, stage.warned)
-        undo.callback(self.camera.node.remove_node)
+        self.side, self._stage, self._slot, self._undo = slot.channel.side, stage, slot, undo
+        viewport, layout = slot.viewport, stage.layout
+        self._overlay = stage.overlays[viewport.screen]
+        self.cameras: list[ScreenCamera] = []
         self._buffers: list[Any] = []
-        self._tone_mapped, self._viewpoint = flat_scene("cave-tone-mapping"), PTA_LVecBase3f.empty_array(1)
+        self._curves: list[tuple[CurvedCamera, NodePath[Any]]] = []
+        self._chains: list[FilterChain] = []
+        self._tone_mapped: list[NodePath[Any]] = []
+        self._viewpoint = PTA_LVecBase3f.empty_array(1)
+        colours = slot.channel.colours
+        self._colours = (
+            RenderState.make_empty()
+            if colours == ColorWriteAttrib.C_all
+            else RenderState.make(ColorWriteAttrib.make(colours), OVER_THE_SCENE)
+        )
 
-        canvas = self._canvas(slot, samples=slot.output.get_fb_properties().multisamples) if slot.warp else slot
-        if stage.samples is None:
-            self._layer(canvas, self.camera.node).set_clear_depth_active(True)
+        plain = not (stage.tone_mapped or stage.filters or viewport.screen in layout.cylinders)
+        canvas = self._canvas(slot, stage.samples * plain) if slot.warp else slot
+        if viewport.screen in layout.cylinders:
+            self._curve(canvas)
         else:
-            self._tone_map(canvas, stage.samples)
-        self._overlay_camera = flat_camera(self._overlay.root, self._screen.in_metres(viewport.tile))
+            self._scene(canvas, ScreenCamera(viewport.screen, layout, stage.room, slot.tile, stage.warned))
+        self._usual_rightward = [rightward(None, camera.screen) for camera in self.cameras]
+        self._flat_regions = [self._layer(canvas, NodePath(Camera("cave-2d"))) for _ in range(2)]
+        self._flat_roots: list[NodePath[Any]] = []
+        self._overlay_camera = flat_camera(self._overlay.root, layout.unrolled(viewport.screen).in_metres(slot.tile))
         undo.callback(self._overlay_camera.remove_node)
         self._overlay_region = self._layer(canvas, self._overlay_camera)
-        self._overlay_region.set_active(False)
+        for region in (*self._flat_regions, self._overlay_region):
+            region.set_active(False)
         if viewport.blend:
-            self._dim(canvas, blend_texture(stage.layout, viewport))
+            self._dim(canvas, blend_texture(layout, viewport))
         if slot.warp:
             self._warp(slot, slot.warp, canvas.output.get_texture())
         if viewport.mask:
-            self._dim(slot, mask_texture(stage.layout, viewport.mask))
+            self._dim(slot, mask_texture(layout, viewport.mask))
 
-    def _canvas(self, slot: Slot, samples: int, floating: bool = False) -> Slot:
+    def _canvas(self, slot: Slot, samples: int, floating: bool = False, size: tuple[int, int] | None = None) -> Slot:
         if not slot.output.gsg.supports_tex_non_pow2:
-            raise CaveError(f"the picture of {slot.viewport.screen!r} is warped or tone-mapped, which needs OpenGL")
+            raise CaveError(
+                f"the picture of {slot.viewport.screen!r} is warped, curved or tone-mapped, which needs OpenGL"
+            )
         Texture.set_textures_power_2(ATS_none)  # or the buffer is padded; there is no switch for one alone
-        buffer = texture_buffer(slot.output, slot.pixels, samples=samples, floating=floating)
+        buffer = texture_buffer(slot.output, size or slot.pixels, samples=samples, floating=floating)
         self._undo.callback(buffer.engine.remove_window, buffer)
+        return self._whole(slot, buffer)
+
+    def _whole(self, slot: Slot, buffer: Any) -> Slot:
         self._buffers.append(buffer)
         return replace(slot, output=buffer, channel=EyeChannel(self.side, WHOLE))
+
+    def _curve(self, canvas: Slot) -> None:
+        stage, name, scene = self._stage, canvas.viewport.screen, flat_scene("cave-curve")
+        sections = stage.layout.cylinders[name].sections(SECTION, canvas.tile)
+        width, height = (round(OVERSAMPLING * side) for side in canvas.pixels)
+        for number, tile in enumerate(sections):
+            camera = CurvedCamera(name, stage.layout, stage.room, tile, stage.warned)
+            samples = 0 if stage.tone_mapped or stage.filters else stage.samples
+            self._scene(flat := self._canvas(canvas, samples, size=(max(width // len(sections), 1), height)), camera)
+            mesh = triangles(scene, (camera.mesh + np.array([number, 0])) / (len(sections), 1), camera.curve)
+            mesh.set_texture(flat.output.get_texture())
+            self._curves.append((camera, mesh))
+        self._layer(canvas, flat_camera(scene))
+
+    def _scene(self, target: Slot, camera: ScreenCamera) -> None:
+        stage, node, into = self._stage, camera.node.node(), target
+        self.cameras.append(camera)
+        self._undo.callback(camera.node.remove_node)
+        node.initial_state = stage.viewer.node().initial_state
+        node.camera_mask, node.lod_center = stage.viewer.node().camera_mask | PLAIN, stage.viewer
+        node.get_lens().set_far(stage.far or stage.layout.far)
+        if stage.samples:
+            node.initial_state = node.initial_state.add_attrib(AntialiasAttrib.make(AntialiasAttrib.M_multisample))
+        if stage.filters:
+            chain = FilterChain(
+                stage.filters, target.output, target.pixels, 0 if stage.tone_mapped else stage.samples, self._undo
+            )
+            self._chains.append(chain)
+            into = self._whole(target, chain.first)
+        if stage.tone_mapped:
+            self._tone_map(into, camera.node)
+        elif stage.samples and not (
+            stage.filters or into.output.get_fb_properties().multisamples or into.output in self._buffers
+        ):
+            self._layer(smoothed := self._canvas(into, stage.samples), camera.node)
+            card(scene := flat_scene("cave-antialiasing")).set_texture(smoothed.output.get_texture())
+            self._layer(into, flat_camera(scene))
+        else:
+            self._layer(into, camera.node).set_clear_depth_active(True)
+        if stage.filters:
+            self._layer(target, chain.last)
+        if stage.tone_mapped or stage.filters:
+            node.camera_mask &= ~PLAIN
+            for plain in stage.plain:
+                afterwards = camera.node.attach_new_node(Camera("cave-plain", node.get_lens()))
+                afterwards.node().set_scene(plain)
+                self._layer(target, afterwards).set_clear_depth_active(True)
 
     def _layer(self, slot: Slot, camera: "NodePath[Camera]") -> Any:
         """Regions of one sort are drawn in the order that they were made."""
@@ -122,22 +200,19 @@ class Picture:
         region.set_camera(camera)
         region.set_stereo_channel(slot.channel.buffer)
         if slot.channel.colours != ColorWriteAttrib.C_all:
-            camera.node().initial_state = RenderState.make(ColorWriteAttrib.make(slot.channel.colours), OVER_THE_SCENE)
+            camera.node().initial_state = camera.node().initial_state.compose(self._colours)
         return region
 
-    def _tone_map(self, canvas: Slot, samples: int) -> None:
-        linear, camera = self._canvas(canvas, samples, floating=True), self.camera.node
+    def _tone_map(self, canvas: Slot, camera: "NodePath[Camera]") -> None:
+        linear = self._canvas(canvas, self._stage.samples, floating=True)
         self._layer(linear, camera)
         # simplepbr would work out reflections from ShowBase's own camera.
         viewpoint = ShaderInput("camera_world_position", self._viewpoint, priority=OVER_THE_SCENE)
-        camera.node().initial_state = RenderState.make(ShaderAttrib.make().set_shader_input(viewpoint))
-        card(self._tone_mapped).set_shader_input("tex", linear.output.get_texture())
-        self._layer(canvas, flat_camera(self._tone_mapped))
-        camera.node().set_camera_mask(camera.node().get_camera_mask() & ~PLAIN)
-        for node in self._stage.plain:
-            afterwards = camera.attach_new_node(Camera("cave-plain", camera.node().get_lens()))
-            afterwards.node().set_scene(node)
-            self._layer(canvas, afterwards).set_clear_depth_active(True)
+        state = RenderState.make(ShaderAttrib.make().set_shader_input(viewpoint))
+        camera.node().initial_state = camera.node().initial_state.compose(state)
+        self._tone_mapped.append(scene := flat_scene("cave-tone-mapping"))
+        card(scene).set_shader_input("tex", linear.output.get_texture())
+        self._layer(canvas, flat_camera(scene))
 
     def _dim(self, slot: Slot, factors: Texture) -> None:
         if slot.output.get_fb_properties().srgb_color:  # such a buffer multiplies in linear light
@@ -156,10 +231,26 @@ class Picture:
             picture.set_wrap_v(SamplerState.WM_border_color)
         self._layer(slot, flat_camera(scene))
 
-    def eye(self, head: Point, hpr: Point | None, metres: float) -> Point:
-        """The point that lies that far to the right of the head."""
-        (x, y, z), (a, b, c) = head, rightward(hpr, self._screen) if hpr else self._usual_rightward
-        return x + metres * a, y + metres * b, z + metres * c
+    def look_from(self, head: Point, hpr: Point | None, metres: float) -> None:
+        """From the point that lies that far to the right of the head."""
+        for camera, usual in zip(self.cameras, self._usual_rightward, strict=True):
+            if metres:
+                (x, y, z), (a, b, c) = head, rightward(hpr, camera.screen) if hpr else usual
+            camera.look_from((x + metres * a, y + metres * b, z + metres * c) if metres else head)
+        for curved, mesh in self._curves:
+            mesh.set_tex_transform(TextureStage.get_default(), curved.casting)
+
+    def show_flat(self, root: "NodePath[Any]", wall: Wall | None) -> bool:
+        """Draws its part of a 2D scene that fills the wall, and says whether it has any."""
+        self._flat_roots += [root] * (root not in self._flat_roots)
+        region, seen = self._flat_regions[self._flat_roots.index(root)], WHOLE
+        if place := wall and wall.places.get(self._slot.viewport.screen):
+            (left, bottom, width, height), (x, y, wide, high) = place, self._slot.tile
+            seen = left + x * width, bottom + y * height, wide * width, high * height
+            region.camera.node().set_lens(flat_lens((2 * seen[0] - 1, 2 * seen[1] - 1, 2 * seen[2], 2 * seen[3])))
+            region.camera.node().set_scene(root)
+        region.set_active(bool(place) and min(overlap(seen, WHOLE)) > 1e-4)
+        return bool(region.is_active())
 
     def dress(self, side: int, background: Any) -> None:
         for buffer in self._buffers:
@@ -169,5 +260,10 @@ class Picture:
             self._overlay_camera.node().set_camera_mask(seen_by(side))
 
     def tone_map(self, shader: Any, scene: "NodePath[Any]") -> None:
-        self._tone_mapped.set_attrib(shader)
-        self._viewpoint[0] = self.camera.node.get_pos(scene)
+        for each in self._tone_mapped:
+            each.set_attrib(shader)
+        self._viewpoint[0] = self.cameras[0].node.get_pos(scene)
+
+    def follow_filters(self) -> None:
+        for chain in self._chains:
+            chain.follow()

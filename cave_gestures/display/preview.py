@@ -92,7 +92,7 @@ class Preview(DirectObject):
         self._pivot.set_h(self._pivot.get_h() + degrees)
 
     def show(self, people: tuple[Person, ...]) -> None:
-        aspect = self._base.get_aspect_ratio()
+        aspect = self._base.win.get_x_size() / max(self._base.win.get_y_size(), 1)
         if self._flat:
             height = 1.04 * max(self._extent[2], self._extent[0] / aspect)
             self._lens.set_film_size(height * aspect, height)

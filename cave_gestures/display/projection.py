@@ -3,15 +3,20 @@
 import logging
 from typing import Any
 
-from panda3d.core import Camera, LPoint3, LVector3, NodePath, PerspectiveLens
+import numpy as np
+from panda3d.core import Camera, LMatrix4, LPoint3, LVector3, NodePath, PerspectiveLens, TransformState
 
-from ..geometry import Point, unit
+from ..geometry import Array, Point, unit
 from ..room import Room
 from ..room.screen import WHOLE, Area
+from ..room.warp import SQUARE
+from .layers import HALVES
 
 log = logging.getLogger("cave_gestures")
 
 CLOSEST = 0.01  # metres from the screen; at the screen itself there is no projection
+STRIPS, MARGIN = 36, 1.01  # across a curved section, and of its film
+CLIP_TO_TEXTURE = LMatrix4.scale_mat(0.5) * LMatrix4.translate_mat(0.5, 0.5, 0.5)
 
 
 class ScreenCamera:
@@ -20,7 +25,8 @@ class ScreenCamera:
     def __init__(
         self, name: str, layout: Room, room: "NodePath[Any]", tile: Area = WHOLE, warned: set[str] | None = None
     ) -> None:
-        screen = layout.screens[name].part(tile)
+        self.screen = screen = (layout.cylinders.get(name) or layout.screens[name]).part(tile)
+        self.distance = 1.0  # of the eye from the screen
         self._name, self._warned = name, set() if warned is None else warned
         right, up = unit(screen.across), unit(screen.upward)
         self._inward, middle = LVector3(*screen.inward), screen.corners.mean(axis=0)
@@ -43,5 +49,35 @@ class ScreenCamera:
                 log.warning("the head is behind screen %r; check the sensor's pose in the room file", self._name)
             self.node.set_pos(self.node.get_pos() + self._inward * (CLOSEST - distance))
             distance = CLOSEST
+        self.distance = distance
         self._lens.set_focal_length(distance)
         self._lens.set_film_offset(a * x + b * y + c * z + d, e * x + f * y + g * z + h)
+
+
+class CurvedCamera(ScreenCamera):
+    """Takes a flat picture that covers a section of a cylinder, and casts it back onto the curve from the eye.
+
+    `mesh` is the (triangles, 3, 2) shares of the section, `curve` their places in the room, and `casting` takes those
+    to the picture's texture.
+    """
+
+    def __init__(self, name: str, layout: Room, room: "NodePath[Any]", tile: Area, warned: set[str]) -> None:
+        super().__init__(name, layout, room, tile, warned)
+        self.mesh: Array = np.concatenate([((SQUARE + np.array([n, 0])) / (STRIPS, 1))[HALVES] for n in range(STRIPS)])
+        self.curve = np.apply_along_axis(
+            lambda at: layout.cylinders[name].at(*(tile[:2] + at * tile[2:])), 2, self.mesh
+        )
+        self._axes = np.array([unit(self.screen.across), unit(self.screen.upward), -self.screen.inward])
+        self._rim = self._axes @ np.unique(self.curve.reshape(-1, 3), axis=0).T
+        self.casting = TransformState.make_identity()
+
+    def look_from(self, eye: Point) -> None:
+        super().look_from(eye)
+        rays = self._rim - (self._axes @ self.node.get_pos())[:, None]
+        film = rays[:2] * (self.distance / rays[2])
+        low, high = film.min(axis=1), film.max(axis=1)
+        self._lens.set_film_size(*(MARGIN * (high - low)))
+        self._lens.set_focal_length(self.distance)
+        self._lens.set_film_offset(*((low + high) / 2))
+        to_clip = self.node.get_transform().get_inverse().get_mat() * self._lens.get_projection_mat()
+        self.casting = TransformState.make_mat(to_clip * CLIP_TO_TEXTURE)

@@ -1,7 +1,5 @@
 """Finds out what can draw here, and sets Panda3D up to draw with no window."""
 
-import sys
-
 from panda3d.core import ClockObject, GraphicsPipe, GraphicsPipeSelection, load_prc_file_data, unload_prc_file
 
 OFFSCREEN_RATE = 30
@@ -35,8 +33,7 @@ def configure_offscreen(size: tuple[int, int]) -> bool:
     renderer = _working_renderer("pandagl", "p3headlessgl", "p3tinydisplay TinyOffscreenGraphicsPipe")
     drawing = f"window-type offscreen\nload-display {renderer}" if renderer else "window-type none"
     # With no screen to wait for, the loop would spin and the driver would save up seconds of frames.
-    # Those of Windows queue only a few, and Wine's dies of being told to finish.
-    pacing = f"sleep-precision 0.001\ngl-finish {int(sys.platform != 'win32')}\nnotify-level-glgsg error"
+    pacing = "sleep-precision 0.001\ngl-finish true\nnotify-level-glgsg error"
     load_prc_file_data("", f"{drawing}\n{pacing}\nwin-size {size[0]} {size[1]}\n{QUIET}")
     clock = ClockObject.get_global_clock()  # it has read its settings already
     clock.set_mode(ClockObject.M_limited)

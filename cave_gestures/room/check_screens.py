@@ -8,6 +8,7 @@ import numpy as np
 
 from ..geometry import Array, Point, unit
 from .finding import Finding
+from .panels import WIDEST_BEZEL
 from .screen import LARGEST_ROOM, MOST_SKEW, SMALLEST_SCREEN, angle_between
 
 UNITS = {"millimetres": 0.001, "centimetres": 0.01, "inches": 0.0254, "feet": 0.3048}
@@ -16,6 +17,7 @@ LIKELY_SIDES, HIGHEST_EYE = (0.1, 7.0), 2.6  # for a screen's shorter side
 NOTICEABLE_SKEW = 0.2  # degrees
 FLUSH = 0.005  # metres between edges that meet
 MEANT_TO_MEET = 0.2  # of a screen's shorter side
+MONITORS_ANGLE = 25  # degrees at most between neighbours
 EDGE_KEYS = ("lower_left", "lower_right", "upper_left", "lower_left")  # what places the bottom, right, top and left
 
 
@@ -115,7 +117,7 @@ def _facing(name: str, at: Corners, eye: Point, middle: Array) -> Finding | None
 
 def _gaps(screens: Mapping[str, Corners]) -> Iterator[Finding]:
     """Finds the gaps between edges that run side by side and close together."""
-    names = list(screens)
+    names, bezels = list(screens), []
     starts = np.array([at.outline for at in screens.values()]).reshape(-1, 4, 3)
     ends = np.stack([starts, np.roll(starts, -1, axis=1)], axis=2)
     for number, name in enumerate(names):
@@ -129,9 +131,21 @@ def _gaps(screens: Mapping[str, Corners]) -> Iterator[Finding]:
                 found = (float(aside[other, its_edge]), edge, its_edge)
                 closest[number + 1 + other] = min(found, closest.get(number + 1 + other, found))
         for other, (gap, edge, its_edge) in closest.items():
-            if gap > FLUSH:
+            if gap > FLUSH and _parted_by_bezel(screens[name], screens[names[other]], edge, gap):
+                bezels.append(gap)
+            elif gap > FLUSH:
                 text = f"a gap or overlap of {100 * gap:.1f} cm with screens.{names[other]}.{EDGE_KEYS[its_edge]}"
                 yield Finding("warning", f"screens.{name}.{EDGE_KEYS[edge]}", text, (name, names[other]))
+    if bezels:
+        text = f"gaps of up to {100 * max(bezels):.1f} cm between screens that lie side by side are taken for bezels"
+        yield Finding("note", "screens", text)
+
+
+def _parted_by_bezel(one: Corners, other: Corners, edge: int, gap: float) -> bool:
+    """Monitors that are flush with each other, or nearly so as in a curve, have a gap and never an overlap."""
+    outward = unit(one.edges[1 - edge % 2]) * (1 if edge in (1, 2) else -1)
+    apart = ((other.outline - one.outline[edge]) @ outward).min() > 0
+    return bool(apart and gap <= WIDEST_BEZEL and angle_between(one.inward, other.inward) < MONITORS_ANGLE)
 
 
 def check_screens(screens: Mapping[str, Corners], eye: Point | None, sensor: Point | None) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from .finding import Finding
+from .panels import WIDEST_BEZEL
 from .screen import overlap, unlit
 from .window import Viewport, Window
 
@@ -25,7 +26,25 @@ def _aspect(key: str, window: Window, viewport: Viewport, size: tuple[float, flo
         yield Finding("warning", key, text, (viewport.screen,))
 
 
-def _cover(name: str, viewports: Mapping[str, Viewport]) -> Iterator[Finding]:
+def _gaps(name: str, viewports: Mapping[str, Viewport], size: tuple[float, float], whose: str) -> Iterator[Finding]:
+    tiles, reach = np.array([each.tile for each in viewports.values()]), WIDEST_BEZEL / 2 / np.array(size)
+    if (dark := unlit(tiles.tolist())) <= SLIVER:
+        return
+    reaches_rim = max(tiles[:, :2].min(axis=0).max(), 1 - (tiles[:, :2] + tiles[:, 2:]).max(axis=0).min()) < SLIVER
+    if (
+        reaches_rim
+        and unlit((tiles + np.r_[-reach, 2 * reach]).tolist()) <= SLIVER
+        and not any(each.blend for each in viewports.values())
+    ):
+        yield Finding(
+            "note", f"screens.{name}", f"the gaps between its tiles{whose}, {dark:.1%} of it, are taken for bezels"
+        )
+    else:
+        keys = ", ".join(f"{key}.tile" for key in viewports)
+        yield Finding("warning", keys, f"a gap: {dark:.1%} of screens.{name} is in no tile{whose}", (name,))
+
+
+def _cover(name: str, viewports: Mapping[str, Viewport], size: tuple[float, float]) -> Iterator[Finding]:
     if not viewports:
         yield Finding("warning", f"screens.{name}", "no viewport shows it", (name,))
         return
@@ -33,10 +52,8 @@ def _cover(name: str, viewports: Mapping[str, Viewport]) -> Iterator[Finding]:
         seen = {key: each for key, each in viewports.items() if each.eye in (eye, None)}
         if not seen:
             yield Finding("warning", f"{next(iter(viewports))}.eye", f"screens.{name} has no {eye} eye", (name,))
-        elif (dark := unlit([each.tile for each in seen.values()])) > SLIVER:
-            keys = ", ".join(f"{key}.tile" for key in seen)
-            whose = f" for the {eye} eye" if eye else ""
-            yield Finding("warning", keys, f"a gap: {dark:.1%} of screens.{name} is in no tile{whose}", (name,))
+        else:
+            yield from _gaps(name, seen, size, f" for the {eye} eye" if eye else "")
     tiles = {
         (each.tile, each.eye, each.blend or bool(each.mask)): key for key, each in reversed(list(viewports.items()))
     }
@@ -62,4 +79,4 @@ def check_windows(windows: Mapping[int, Window], sizes: Mapping[str, tuple[float
             if (covered := next(under, None)) is not None:
                 yield Finding("warning", f"{key}.area", f"it overlaps {keys[covered]}.area")
     for name, viewports in shown.items():
-        yield from _cover(name, viewports)
+        yield from _cover(name, viewports, sizes[name])

@@ -14,9 +14,11 @@ from ..geometry import Point
 from .check_screens import Corners, check_screens
 from .check_windows import check_windows
 from .coverage import check_sensor
+from .cylinder import Cylinder
 from .description import MOST_SCREENS, MOST_WINDOWS, Room, read_table
 from .finding import Finding
 from .mask import load_mask
+from .panels import with_panels_written_out
 from .screen import Screen
 from .warp import load_warp
 from .window import Window
@@ -62,6 +64,8 @@ def _check_files(room: Room) -> Iterator[Finding]:
 
 def survey(name: str | Path) -> Survey:
     file, table = read_table(name)
+    with suppress(ValueError):  # loading it says why
+        table = with_panels_written_out(table)
     written = list((_readable(table.get("screens"), dict[str, dict[str, Any]]) or {}).items())[:MOST_SCREENS]
     points = {screen: [_point(keys.get(corner)) for corner in Screen.__struct_fields__] for screen, keys in written}
     corners = {screen: Corners(*np.array(three)) for screen, three in points.items() if all(three)}
@@ -73,9 +77,12 @@ def survey(name: str | Path) -> Survey:
     findings = list(check_screens(corners, eye, sensor))
     faulty = {screen for finding in findings if finding.level == "error" for screen in finding.screens}
     if windows and len(windows) == len(listed):
-        findings += check_windows(windows, {screen: at.size for screen, at in corners.items() if screen not in faulty})
+        sizes = {screen: at.size for screen, at in corners.items() if screen not in faulty}
+        cylinders = _readable(table.get("cylinders"), dict[str, Cylinder]) or {}
+        findings += check_windows(windows, sizes | {name: each.size for name, each in cylinders.items()})
     try:
         room = Room.load(file)
+        corners |= {facet: Corners(*room.screens[facet].corners[[0, 1, 3]]) for facet in room.facets}
         findings += _check_files(room)
         if not room.desk and not any(finding.key.startswith(("sensor", "eye")) for finding in findings):
             findings += check_sensor(room)

@@ -3,7 +3,7 @@
 import math
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -12,6 +12,8 @@ from ..builtin import built_in
 from ..errors import RoomError, nearest_name
 from ..geometry import Point, Pose
 from .calibration import Calibration, read_calibration
+from .cylinder import Cylinder
+from .panels import with_panels_written_out
 from .rules import OperatorRules
 from .screen import SMALLEST_SCREEN, Screen, check_metres
 from .window import Viewport, Window
@@ -19,12 +21,14 @@ from .window import Viewport, Window
 LARGEST_FILE = 2**20
 MOST_SCREENS = MOST_WINDOWS = 256
 WIDEST_EYES = 0.5  # metres; more means that the distance is in other units
+Kind = TypeVar("Kind")
 
 
 class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """`eye` is the viewpoint while nobody is tracked, and `marks` are measured points to calibrate by.
 
     `nodes` are a cluster's machines, rank 0 first; left out, they come in the order that the windows name them.
+    Each of `cylinders` is also among `screens`, as a ring of flat facets, for all that need not be exact.
     A screen shows a grid to somebody within `guard` metres of it. With `studio_pose`, the L pose opens the studio.
     At a `desk`, the user sits too near a small screen to point at it, and moves a cursor with a raised hand.
     `load` fills in `file` and `calibration`, and puts a calibrated pose in place of the written `sensor`.
@@ -46,6 +50,7 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     guard: Annotated[float, msgspec.Meta(ge=0, le=5)] = 0.4
     studio_pose: bool = False
     desk: bool = False
+    cylinders: Annotated[dict[str, Cylinder], msgspec.Meta(max_length=8)] = {}
 
     def __post_init__(self) -> None:
         check_metres(eye=self.eye, **{"sensor.position": self.sensor.position})
@@ -56,13 +61,15 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"near ({self.near}) must be above 0 and below far ({self.far})")
         check_eye_distance(self.eye_distance)
         self._settle_nodes()
+        surfaces = self.surfaces
         for key, viewport in self.viewports.items():
-            if (name := viewport.screen) not in self.screens:
-                raise ValueError(
-                    f"{key} shows {name!r}, which is no screen; is it {nearest_name(name, self.screens)!r}?"
-                )
-            if min(np.multiply(viewport.tile[2:], self.screens[name].size)) < SMALLEST_SCREEN:
+            if (name := viewport.screen) not in surfaces:
+                raise ValueError(f"{key} shows {name!r}, which is no screen; is it {nearest_name(name, surfaces)!r}?")
+            if min(np.multiply(viewport.tile[2:], surfaces[name].size)) < SMALLEST_SCREEN:
                 raise ValueError(f"{key}.tile is less than a centimetre across")
+        for name, cylinder in self.cylinders.items():
+            if math.dist(self.eye[:2], cylinder.centre) >= cylinder.radius:
+                raise ValueError(f"the eye is outside cylinder {name!r}; move it, or the cylinder's centre")
         for name, screen in self.screens.items():
             if screen.inward @ np.subtract(self.eye, screen.lower_left) <= 0:
                 raise ValueError(f"the eye is behind screen {name!r}; give its corners as seen from inside the room")
@@ -75,6 +82,22 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 raise ValueError(f"nodes lists {name!r} twice")
         for name in named:
             self.windows_of(name)
+
+    @property
+    def facets(self) -> dict[str, Viewport]:
+        """The part of a cylinder that each facet among `screens` stands for."""
+        tiles = ((name, *each) for name, cylinder in self.cylinders.items() for each in cylinder.facets(name).items())
+        return {facet: Viewport(name, tile=tile) for name, facet, tile in tiles}
+
+    @property
+    def surfaces(self) -> dict[str, Screen | Cylinder]:
+        """What a viewport may show."""
+        facets = self.facets
+        return {**{name: screen for name, screen in self.screens.items() if name not in facets}, **self.cylinders}
+
+    def unrolled(self, name: str) -> Screen:
+        """A screen, or a flat one as large as a cylinder."""
+        return self.cylinders[name].unrolled if name in self.cylinders else self.screens[name]
 
     @property
     def viewports(self) -> dict[str, Viewport]:
@@ -100,7 +123,14 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def from_table(cls, table: dict[str, Any]) -> "Room":
-        _name_bad_screen(table.get("screens"))
+        table = with_panels_written_out(table)
+        screens, cylinders = _each_named(table, "screens", Screen), _each_named(table, "cylinders", Cylinder)
+        for name, cylinder in cylinders.items():
+            if name in screens:
+                raise ValueError(f"{name!r} is both a screen and a cylinder")
+            screens |= {facet: cylinder.part(tile) for facet, tile in cylinder.facets(name).items()}
+        if cylinders and isinstance(table.get("screens", {}), dict):
+            table = table | {"screens": screens}
         if isinstance(sensor := table.get("sensor"), dict) and (missing := {"position", "hpr"} - set(sensor)):
             raise ValueError(f"[sensor] lacks {' and '.join(sorted(missing))}")
         return msgspec.convert(table, cls)
@@ -137,10 +167,12 @@ def check_eye_distance(metres: float) -> None:
         raise RoomError(f"eye_distance is {metres}, and must be 0 to {WIDEST_EYES} metres; 0.063 is usual")
 
 
-def _name_bad_screen(screens: object) -> None:
+def _each_named(table: dict[str, Any], key: str, kind: type[Kind]) -> dict[str, Kind]:
     """msgspec's errors leave out the keys of a table."""
-    for name, screen in screens.items() if isinstance(screens, dict) else ():
+    members, converted = table.get(key), {}
+    for name, member in members.items() if isinstance(members, dict) else ():
         try:
-            msgspec.convert(screen, Screen)
+            converted[name] = msgspec.convert(member, kind)
         except ValueError as error:
-            raise ValueError(f"screens.{name}: {error}") from error
+            raise ValueError(f"{key}.{name}: {error}") from error
+    return converted

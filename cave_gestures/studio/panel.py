@@ -1,29 +1,20 @@
-"""Where the panel hangs: flat on one screen, so that it crosses no seam wherever the head goes."""
+"""Where the panel hangs: flat on one wall, so that it turns no corner wherever the head goes."""
 
 from typing import Any
 
 import numpy as np
 from panda3d.core import LMatrix4, NodePath, TransparencyAttrib
 
-from ..body_frame import BodyFrame
 from ..frames import Person
 from ..geometry import UP, Point, Ray, unit
-from ..room import Room, Screen
+from ..room import Room
+from ..room.wall import faced_wall
 from .theme import PANEL
 
 MARGIN = 0.05  # of the screen, on each side
 USUAL_DISTANCE = 2.0  # metres; from farther away, the panel is made larger
 BELOW_EYE = 0.15  # its middle, so that the arm need not go high
 OVER_THE_SCENE = 1000  # a priority
-
-
-def faced_screen(layout: Room, operator: Person | None) -> Screen:
-    """The wall that the operator faces, or else the front one."""
-    body = BodyFrame()
-    body.follow(0.0, operator.joints if operator else {})
-    shown = {viewport.screen for window in layout.windows for viewport in window.viewports}
-    screens = [screen for name, screen in layout.screens.items() if name in shown]
-    return min(screens, key=lambda screen: (round(float(screen.inward @ body.forward), 1), -np.prod(screen.size)))
 
 
 class Panel:
@@ -42,7 +33,7 @@ class Panel:
         self.root.hide()
 
     def face(self, layout: Room, operator: Person | None, eye: Point) -> None:
-        screen = faced_screen(layout, operator)
+        screen = faced_wall(layout, operator, eye).plane
         right, up, size = unit(screen.across), unit(screen.upward), np.array(screen.size)
         offset = np.subtract(eye, screen.lower_left) - BELOW_EYE * UP
         fitting = (1 - 2 * MARGIN) * size / (PANEL.width, PANEL.height)

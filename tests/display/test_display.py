@@ -58,6 +58,7 @@ def test_a_straight_line_stays_straight_across_a_seam_for_a_moving_eye(drawing, 
     drawing.set_background_color(0, 0, 0)
     lines([[start, end]], 1, (1, 1, 1, 1)).reparent_to(drawing.render)
     with closing(open_display(drawing, room, drawing.render.attach_new_node("room"), "walls")) as display:
+        display.antialias = 0  # so that each pixel of the line is fully lit
         sizes = [tuple(output.get_size()) for output in display.outputs]
         for eye in EYES:
             normal = np.cross(np.subtract(start, eye), np.subtract(end, eye))
