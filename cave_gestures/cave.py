@@ -19,10 +19,12 @@ from .display import head_orientation, open_display
 from .engine.backend.backend import Backend
 from .engine.backend.fake import FakeBackend, ReplayBackend
 from .engine.backend.live import LiveBackend
+from .engine.camera import carry_room, hang_on_head
 from .engine.delivery.awaiting import Awaiting, engine_names
 from .engine.delivery.dispatch import dispatch, unknown_listeners
 from .engine.delivery.injection import Injection
 from .engine.input.console import ConsoleKeys
+from .engine.input.gui import Gui
 from .engine.input.keyboard import Keyboard
 from .engine.launch import SceneSettings, current_launch, room_setting, setting
 from .engine.manager import GestureManager
@@ -55,8 +57,8 @@ class Cave:
     `display` has the settings `eye_distance`, `swap_eyes`, `mono` and `test_pattern`.
     """
 
-    def __init__(self, base: ShowBase, settings: SceneSettings) -> None:
-        self._base, self.layout = base, Room.load(settings.room)
+    def __init__(self, base: ShowBase, settings: SceneSettings, camera_moves_room: bool = False) -> None:
+        self._base, self.layout, self._camera_moves_room = base, Room.load(settings.room), camera_moves_room
         self._task: AsyncTask | None = None
         self._warned: set[str] = set()
         self._head_pose: tuple[Point, Point | None] | None = None
@@ -99,14 +101,21 @@ class Cave:
         node = channel.node if channel else None
         self.display = open_display(base, layout, self.room, settings.view, node)
         inside.callback(self.display.close)
+        if base.camera and self._camera_moves_room:
+            carry_room(base, self.room, self.head, layout.eye, inside)
+            self.display.far = max(layout.far, base.camLens.far)
+        elif base.camera:
+            hang_on_head(base, self.head, inside)
         self.console = ConsoleKeys(self.gestures, self.display, speaks=leads)
         simulated = settings.source == "simulator" and isinstance(backend, LiveBackend)
         if not (settings.replay or current_launch().pretended is not None):
             self._announce(settings.source, leads)
         stop_cleanly(base, inside)
         self._keyboard = inside.enter_context(closing(Keyboard(base, self.gestures, simulated)))
-        self.display.keep_plain(studio := self.room.attach_new_node("cave-studio"))
-        self.studio = Studio(base, layout, studio, self.gestures, self._keyboard)
+        self.gui = self.display.flat_scenes and Gui(base, layout, self.display.flat_scenes, inside)
+        self.foreground = self.room.attach_new_node("cave-studio")
+        self.display.keep_plain(self.foreground)
+        self.studio = Studio(base, layout, self.foreground, self.gestures, self._keyboard)
         inside.callback(self.studio.close)
 
         self._timeline = inside.enter_context(closing(Timeline(base, self.gestures, receiver, senders)))
@@ -182,13 +191,15 @@ class Cave:
             self._inside.close()
 
     def _step(self, _: object) -> int:
-        snapshot = self._timeline.next_snapshot(self._keyboard.poll(self.display.under_mouse))
+        snapshot = self._timeline.next_snapshot(self._keyboard.poll(self.display.under_mouse), self._keyboard.dragging)
         if snapshot.console.keys:
             self.console.press(snapshot.console.keys)
         self._show(snapshot)
         snapshot = self.snapshot
         self._injection.update(snapshot)
         self.studio.update(snapshot)
+        if self.gui:
+            self.gui.update(snapshot, self.studio.is_open)
         if snapshot.time - self._checked_at > LISTENER_CHECK_SECONDS and self.cluster.leads:
             self._check_listeners()
         self._awaiting.begin_frame(snapshot)
@@ -247,17 +258,19 @@ def init(
     view: str | None = None,
     log: str | Path | None = None,
     replay: str | Path | None = None,
+    camera_moves_room: bool = False,
 ) -> Cave:
     """Draws `base.render` on the room's screens and starts sending gestures as events.
 
     Each setting is a built-in name or a path, and defaults to the PRC variable `cave-room`, `cave-source`,
     `cave-library` or `cave-view`. `view` is "walls", or "unfolded" or "model" for a preview on a laptop.
     `log` (`cave-log`) is a new file, or a folder, to store the run in, and `replay` (`cave-replay`) is such a file.
+    `base.camera` follows the head, unless `camera_moves_room`, when the room goes wherever the scene puts it.
     """
     base = base or getattr(ShowBaseGlobal, "base", None)
     if base is None:
         raise CaveError("create a ShowBase before calling cave_gestures.init()")
     others = map(setting, SceneSettings._fields[1:], (source, library, view, log, replay))
-    cave = Cave(base, SceneSettings(room_setting(room, source), *others))
+    cave = Cave(base, SceneSettings(room_setting(room, source), *others), camera_moves_room)
     current_launch().on_init(cave)
     return cave

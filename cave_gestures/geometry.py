@@ -71,3 +71,9 @@ class Pose(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def angle_between(a: Pose, b: Pose) -> float:
     """Returns the angle between two vectors, in degrees."""
     return math.degrees(math.acos(np.clip((np.trace(a.axes.T @ b.axes) - 1) / 2, -1, 1)))
+
+
+def ray_toward(eye: Point, target: Point, start: float = 0.0) -> Ray:
+    """It begins `start` metres from the eye."""
+    direction = unit(np.subtract(target, eye))
+    return Ray(as_point(eye + start * direction), as_point(direction))

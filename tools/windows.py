@@ -29,7 +29,7 @@ PYTEST = "import ctypes, sys, pytest; ctypes.windll.user32.GetDesktopWindow(); s
 VARIABLES = {
     "WINEPREFIX": str(HOME / "prefix"),
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "ucrtbase,vcruntime140,vcruntime140_1,msvcp140=n,b;mscoree,mshtml=",
+    "WINEDLLOVERRIDES": "ucrtbase,vcruntime140,vcruntime140_1,msvcp140=n,b;mscoree,mshtml,winedbg.exe=",
     "WINEPATH": f"Z:{PYTHON};Z:{PYTHON / 'Library' / 'bin'}",
     "NUMBA_CACHE_DIR": f"Z:{HOME / 'compiled'}",
     "CI": "true",
@@ -54,6 +54,7 @@ def install() -> None:
         (constraints := HOME / "constraints.txt").write_text("\n".join(pin for pin in pins if "typer" not in pin))
         pip("--only-binary", ":all:", "--constraint", str(constraints), *wanted.splitlines())
         installed.write_text(wanted, encoding="utf-8")
+    (PACKAGES / "sitecustomize.py").write_text("import _winapi; del _winapi.CopyFile2")  # which Wine 8 lacks
     shutil.rmtree(ROOT / "build", ignore_errors=True)  # or files that are gone would be installed again
     pip("--no-deps", "--upgrade", str(ROOT))
 

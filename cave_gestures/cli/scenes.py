@@ -90,7 +90,12 @@ def shipped_scene(scene: str) -> Path:
 
 def run(
     scene: Annotated[
-        Path, typer.Argument(exists=True, dir_okay=False, help="A script that calls cave_gestures.init().")
+        Path,
+        typer.Argument(
+            exists=True,
+            dir_okay=False,
+            help="A Panda3D program. If it never calls cave_gestures.init(), its camera moves the room.",
+        ),
     ],
     room: RoomName = None,
     source: Source = None,

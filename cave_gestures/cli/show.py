@@ -11,13 +11,16 @@ from typing import IO
 from urllib.parse import quote
 
 import msgspec
+from direct.showbase import ShowBaseGlobal
 from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import (
     AsyncTask,
+    Filename,
+    get_model_path,
     load_prc_file_data,
 )
 
-from ..cave import Cave
+from ..cave import Cave, init
 from ..cluster.launcher import rank_and_size
 from ..display import window_sizes
 from ..display.renderers import configure_offscreen, has_display
@@ -27,10 +30,11 @@ from ..errors import CaveError, printable
 from ..events import as_line
 from ..room import Room
 from .kiosk import Heartbeat
+from .porting import calls_init
 
 log = logging.getLogger("cave_gestures")
 
-AFTER_DRAWING = 60  # a task's sort
+BEFORE_ALL, AFTER_DRAWING = -60, 60  # sorts of tasks
 SLOW_START_SECONDS = 8.0
 
 
@@ -74,13 +78,23 @@ class Show:
             load_prc_file_data("", "cursor-hidden true")
         events, mode = self.events if rank == 0 else None, "ab" if self._heartbeat else "wb"
         sys.argv, sys.path[: 0 if sys.flags.safe_path else 1] = [str(scene)], [str(scene.absolute().parent)]
+        get_model_path().prepend_directory(Filename.from_os_specific(sys.path[0]))  # as $MAIN_DIR would be under python
+        taskMgr.add(self._adopt, "cave-adopt", sort=BEFORE_ALL, extraArgs=[scene.absolute()])
         taskMgr.add(self._watch, "cave-show", sort=AFTER_DRAWING)
         with ExitStack() as cleanup, suppress(KeyboardInterrupt):
             self._event_file = cleanup.enter_context(events.open(mode, buffering=0)) if events else None
             cleanup.callback(self._finish)
             runpy.run_path(str(scene), run_name="__main__")
             if self._cave is None:
-                raise CaveError(f"{scene} ended without calling cave_gestures.init()")
+                raise CaveError(f"{scene} ended without calling cave_gestures.init(), or running Panda3D's main loop")
+
+    def _adopt(self, scene: Path) -> int:
+        """In its first frame, puts an ordinary program on the walls."""
+        if not hasattr(ShowBaseGlobal, "base"):
+            return AsyncTask.DS_cont
+        if self._cave is None and not calls_init(scene):
+            init(camera_moves_room=True)
+        return AsyncTask.DS_done
 
     def _attach(self, cave: Cave) -> None:
         self._cave, self._launched, self._began = cave, cave.snapshot.time if cave.cluster.leads else None, None

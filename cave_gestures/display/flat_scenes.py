@@ -11,7 +11,7 @@ from .layers import OVER_THE_SCENE
 from .picture import Picture
 
 FIXED_SHAPE = "_ShowBase__configAspectRatio"  # all that keeps ShowBase from fitting aspect2d to the window again
-STOCK_NODES = ("a2d", "aspect2d", "pixel2d", "cam2d", "camera2d")
+STOCK_NODES = ("a2d", "aspect2d", "pixel2d", "cam2d", "camera2d", "cave-")
 UNSEEN = RenderState.make(ColorWriteAttrib.make(ColorWriteAttrib.C_off), OVER_THE_SCENE)
 
 

@@ -11,6 +11,7 @@ from panda3d.core import ConfigVariableString
 from ..errors import CaveError, LibraryError
 from ..events import Controls, GestureEvent, NearMiss, button, status
 from ..frames import MOST_WANDS, Wand
+from ..geometry import ray_toward
 from ..gesture_types import TYPES, GestureType
 from ..library.folder import LibraryFolder
 from ..library.layout import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, check_type
@@ -30,6 +31,8 @@ from .sync.futures import SceneFutures
 from .sync.messages import ManagerState
 
 log = logging.getLogger("cave_gestures")
+
+ARMS_LENGTH = 0.5  # metres
 
 KNOWN_TO_WORKER = frozenset({"grab", "wand"})  # presses that it finds in its own frames, and so times exactly
 
@@ -157,7 +160,8 @@ class GestureManager(GestureControls):
             reply.add_done_callback(tell_studio)
         return reply
 
-    def poll(self, console: Console) -> Snapshot:
+    def poll(self, console: Console, dragging: bool = False) -> Snapshot:
+        """While `dragging`, the pointer runs along the line of sight, so that it lands under the mouse at any depth."""
         now = self.clock()
         for news in self.backend.poll(now):
             self._hear(news, now)
@@ -169,13 +173,16 @@ class GestureManager(GestureControls):
             pointer = wands.pointer(
                 pointer, next((each for each in seen.people if each.id == seen.operator), None), now
             )
+        eye = self.backend.eye(now)
+        if dragging and console.mouse and seen.operator is not None:
+            pointer = ray_toward(eye, console.mouse, ARMS_LENGTH)
         if self._dwell.seconds or self._pressed_by:
             self.press("dwell", self._dwell.see(now, None if self._studio_open or self._silenced else pointer))
         events = self._deliver() if self._events or self._owed else ()
         notices, self._notices = tuple(self._notices), []
         return Snapshot(
             now,
-            self.backend.eye(now),
+            eye,
             seen.people,
             seen.operator,
             bool(self._pressed_by),

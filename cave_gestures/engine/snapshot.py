@@ -4,16 +4,20 @@ import msgspec
 
 from ..events import GestureEvent
 from ..frames import Person, Wand
-from ..geometry import Point, Ray
+from ..geometry import Point, Ray, ray_toward
 from ..notices import Notice
 
 
 class Console(msgspec.Struct, frozen=True, omit_defaults=True):
-    """This frame's console keys, the studio's keys and typing, and the point on a screen that the mouse is over."""
+    """This frame's console keys, the studio's keys and typing, and the point on a screen that the mouse is over.
+
+    `clicks` are Panda3D's names for what the mouse's buttons have just done.
+    """
 
     keys: tuple[str, ...] = ()
     typed: str = ""
     mouse: Point | None = None
+    clicks: tuple[str, ...] = ()
 
 
 Ticket = tuple[int, int]  # the frame in which a scene asked for something, and its place in that frame
@@ -45,6 +49,11 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     outcomes: tuple[Outcome, ...] = ()
     wands: tuple[Wand, ...] = ()
     wand_events: tuple[str, ...] = ()
+
+    @property
+    def mouse_ray(self) -> Ray | None:
+        """From the eye through what the mouse is over."""
+        return self.console.mouse and ray_toward(self.eye, self.console.mouse)
 
     @property
     def wand(self) -> Wand | None:

@@ -4,8 +4,9 @@ from .each_frame import EachFrame
 from .fly import Fly
 from .grab import Grab
 from .guide import Guide
+from .panels import Caption, Menu
 from .scale_and_turn import ScaleAndTurn
 from .select import Select
 from .teleport import Teleport
 
-__all__ = ["EachFrame", "Fly", "Grab", "Guide", "ScaleAndTurn", "Select", "Teleport"]
+__all__ = ["Caption", "EachFrame", "Fly", "Grab", "Guide", "Menu", "ScaleAndTurn", "Select", "Teleport"]

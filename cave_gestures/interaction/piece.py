@@ -29,6 +29,7 @@ class Piece:
 
     def __init__(self, cave: Cave) -> None:
         self.distance: float | None = None  # at which it wants the beam to end, while it is busy
+        self.has_pointer = False  # it lies over the scene, so no other piece may have the ray
         self._cave, self._controller = cave, controller_of(cave)
         self._enabled = True
         self._nodes: list[NodePath[Any]] = []
@@ -134,7 +135,11 @@ class Controller:
 
     @property
     def ray(self) -> Ray | None:
-        return self._cave.snapshot.pointer if self.attended else None
+        return self._cave.snapshot.pointer if self.attended and (self.holder or not self._is_covered) else None
+
+    @property
+    def _is_covered(self) -> bool:
+        return bool(self._cave.gui and self._cave.gui.has_pointer) or any(piece.has_pointer for piece in self.pieces)
 
     @property
     def both_hands_up(self) -> bool:
@@ -220,7 +225,7 @@ class Controller:
             if self._grip == "latch":
                 self.let_go()
             return
-        if not self.attended:
+        if not self.attended or self._is_covered:
             return
         piece, hit = self._aim if self._aim and self._aim[1].usable else (self._first("anywhere"), None)
         if (two_handed := self._first("two hands")) and self.both_hands_up:

@@ -21,7 +21,7 @@ class Picking:
         self.cursor: Spot | None = None
         self.target: Button | None = None
         self.dwelt = 0.0  # from 0 to 1
-        self.by_arm = False
+        self.by_arm, self.dwells = False, True
         self._focus: Box | None = None
         self._mouse: Spot | None = None
         self._pressed_at: Spot | None = None
@@ -49,7 +49,7 @@ class Picking:
         if self._pressed_at and (not self.cursor or math.dist(self.cursor, self._pressed_at) > MOVED_ON):
             self._pressed_at = None
         stays = before and pointed and before[:2] == pointed[:2]
-        if not (self.by_arm and stays) or self._pressed_at:
+        if not (self.by_arm and self.dwells and stays) or self._pressed_at:
             self._since = time
         self.dwelt = (time - self._since) / DWELL_SECONDS
         if self.target and (self.dwelt >= 1 or {"select", "enter", "mouse1"} & set(keys)):

@@ -115,10 +115,9 @@ class StudioSession:
         self._frame.show(context, self._picking, snapshot.pointer)
 
     def _obey(self, context: StudioContext, snapshot: Snapshot, keys: tuple[str, ...]) -> None:
-        page, panel, mouse = context.pages[-1], self._frame.panel, snapshot.console.mouse
+        page, panel, mouse = context.pages[-1], self._frame.panel, snapshot.mouse_ray
         arm = panel.spot(snapshot.pointer) if snapshot.pointer and page.takes_arm else None
-        x, y, z = eye = snapshot.eye
-        spot = panel.spot(Ray(eye, (mouse[0] - x, mouse[1] - y, mouse[2] - z))) if mouse else None
+        spot = panel.spot(mouse) if mouse else None
         if "escape" in keys:
             context.back()
         elif page.takes_typing and (snapshot.console.typed or {"enter", "backspace"} & set(keys)):

@@ -40,7 +40,8 @@ def scene(rig, drawing, ball):
 
 
 def test_tiles_show_their_own_parts_of_the_wall(rig, scene):
-    whole, tiled = rig(WHOLE_WALL, projectors()).look(eye=(0.3, 0.2, 1.5))
+    (walls := rig(WHOLE_WALL, projectors())).display.antialias = 0  # so that there are only two colours
+    whole, tiled = walls.look(eye=(0.3, 0.2, 1.5))
     for layer in thrown(tiled):
         lit = layer.any(axis=2)
         assert len(np.unique(layer[lit], axis=0)) == 2

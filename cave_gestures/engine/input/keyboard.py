@@ -5,10 +5,11 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
+import numpy as np
 from direct.showbase.DirectObject import DirectObject
-from panda3d.core import MouseButton
+from panda3d.core import ButtonRegistry, ButtonThrower, ModifierButtons, MouseButton
 
-from ...geometry import Point
+from ...geometry import Point, as_point, unit
 from ...sources.simulator.actor import Steering
 from ...sources.simulator.gestures import NAMES, UNTAUGHT
 from ...worker.messages import Perform, Steer
@@ -20,6 +21,8 @@ STUDIO_KEY = "f2"
 SHAPE_KEYS = {"f": "fist", "v": "victory", "p": "point", "o": "open"}  # of those held, the first counts
 UNTOUCHED = Console()
 MOUSE_BUTTON = MouseButton.one()
+MOUSE_TAP, CLICKS = "cave-mouse", ("mouse1", "mouse2", "mouse3", "wheel_up", "wheel_down")
+ARM = 0.52  # metres from the shoulder to a hand that the mouse drags
 ARM_UP, ARM_OUT = (0.05, 0.05, 0.6), (-0.6, 0.05, 0.0)  # the pose that opens the studio
 _DIVERTED = {
     "button_down_event": "cave-key",
@@ -28,11 +31,20 @@ _DIVERTED = {
 }
 
 
+def _mouse_tap() -> ButtonThrower:
+    """It throws the mouse's buttons under names of our own, wherever the mouse is, and passes the keys on."""
+    tap = ButtonThrower(MOUSE_TAP)
+    tap.prefix, tap.throw_buttons_active = f"{MOUSE_TAP}-", True
+    for name in CLICKS:
+        tap.add_throw_button(ModifierButtons(), ButtonRegistry.ptr().find_button(name))
+    return tap
+
+
 class Keyboard(DirectObject):
-    """While `typing`, no key does anything but type."""
+    """While `typing`, no key does anything but type. While `dragging`, the mouse has the simulated person's hand."""
 
     def __init__(self, base: Any, manager: GestureManager, simulated: bool) -> None:
-        self.typing = False
+        self.typing = self.dragging = False
         self._base, self._manager, self._steering = base, manager, Steering()
         self._simulated = simulated
         self._steered_by: tuple[object, ...] = ()
@@ -54,6 +66,12 @@ class Keyboard(DirectObject):
             self.accept(key, action)
         for key in (STUDIO_KEY, *CONSOLE_KEYS):
             self.accept(key, self._keys.append, [key])
+        self._clicks: list[str] = []
+        self._taps = [
+            device.attach_new_node(_mouse_tap()) for device in base.dataRoot.find_all_matches("+MouseAndKeyboard")
+        ]
+        for click in (f"{name}{end}" for name in CLICKS for end in ("", "-up")):
+            self.accept(f"{MOUSE_TAP}-{click}", self._clicks.append, [click])
         self.accept("cave-key", self._press)
         self.accept("cave-key-up", lambda key: base.messenger.send(f"{key}-up"))  # or the scene's keys would stick
         self.accept("cave-character", self._type)
@@ -66,6 +84,8 @@ class Keyboard(DirectObject):
         if self._diversion is None:
             return
         for path in self._base.dataRoot.find_all_matches("**/+ButtonThrower"):
+            if path in self._taps:
+                continue
             events = {} if path.node().time_flag else _DIVERTED  # ShowBase throws each key twice, once with its time
             for setting, value in (events | {"specific_flag": False}).items():
                 self._diversion.callback(setattr, path.node(), setting, getattr(path.node(), setting))
@@ -74,16 +94,19 @@ class Keyboard(DirectObject):
     def poll(self, mouse: Callable[[], Point | None]) -> Console:
         if self._simulated:
             self._steer()
-        if not (self._keys or self._diversion):
+        if not ((over := mouse()) or self._keys or self._clicks or self._typed):
             return UNTOUCHED
-        console = Console(tuple(self._keys), self._typed, mouse() if self._diversion else None)
+        console = Console(tuple(self._keys), self._typed, over, tuple(self._clicks))
         self._keys.clear()
+        self._clicks.clear()
         self._typed = ""
         return console
 
     def close(self) -> None:
         self.divert(False)
         self.ignore_all()
+        for tap in self._taps:
+            tap.remove_node()
 
     def _press(self, key: str) -> None:
         if key in self._bound and not self.typing:
@@ -97,7 +120,7 @@ class Keyboard(DirectObject):
 
     def _steer(self) -> None:
         watcher = self._base.mouseWatcherNode
-        dragging = bool(watcher and watcher.is_button_down(MOUSE_BUTTON) and watcher.has_mouse())
+        self.dragging = dragging = bool(watcher and watcher.is_button_down(MOUSE_BUTTON) and watcher.has_mouse())
         inputs = dragging, self._diversion, *self._held.values()
         if inputs == self._steered_by and not dragging:
             return
@@ -106,7 +129,9 @@ class Keyboard(DirectObject):
         shape = next((name for key, name in SHAPE_KEYS.items() if self._held[key]), None)
         left, right = (ARM_OUT, ARM_UP) if posing else (None, None)
         if dragging:
-            right = (0.5 * watcher.get_mouse_x() - 0.05, 0.36, 0.4 * watcher.get_mouse_y() + 0.05)
+            right = as_point(
+                ARM * unit(np.array([0.5 * watcher.get_mouse_x() - 0.05, 0.4, 0.4 * watcher.get_mouse_y() + 0.05]))
+            )
             left = (-right[0], right[1], right[2]) if both else None
         steering = Steering((d - a, w - s), q - e, left, right, shape, waits=self._diversion is not None)
         if steering != self._steering:

@@ -48,13 +48,13 @@ class Timeline:
         self._tap = self._undo.enter_context(closing(InputTap(base)))
         self._undo.callback(base.taskMgr.add(self._tick, "cave-clock", sort=AFTER_TICK).remove)
 
-    def next_snapshot(self, console: Console) -> Snapshot:
+    def next_snapshot(self, console: Console, dragging: bool) -> Snapshot:
         if self._tap is None:
-            return self._manager.poll(console)
+            return self._manager.poll(console, dragging)
         input_events, given = self._tap.take(), self._receiver and self._receiver.take(FrameState)
         if self._receiver and not given:
             self._go_on_alone()
-        frame = self._pass_on(given or self._frame_state(self._manager.poll(console), input_events))
+        frame = self._pass_on(given or self._frame_state(self._manager.poll(console, dragging), input_events))
         self._tap.give(frame.input_events)
         if not frame.same_people:  # the studio tells a new sighting by its identity
             self._people = frame.snapshot.people

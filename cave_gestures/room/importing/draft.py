@@ -8,6 +8,7 @@ import numpy as np
 from panda3d.core import StringStream
 
 from ...geometry import Array, Point, as_point
+from ..cylinder import Cylinder
 from ..description import MOST_WINDOWS
 from ..mask import decode_mask
 from ..screen import Screen
@@ -15,6 +16,7 @@ from ..warp import Warp
 from ..window import USUAL_GAMMA
 
 STANDING = 1.65  # metres up to the eye
+GUESSED_DISTANCE = 2.0  # metres to a screen of which a file gives only angles
 FROM_Y_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])  # and -Z forward
 MOST_VIEWS = 512
 MOST_UNPACKED = 512 * 2**20  # bytes of meshes and masks in all
@@ -22,7 +24,7 @@ MOST_UNPACKED = 512 * 2**20  # bytes of meshes and masks in all
 
 @dataclass
 class View:
-    """`key` says where the file has it, and `settings` are a `Viewport`'s."""
+    """`key` says where the file has it, and `settings` are a `Viewport`'s. One on a cylinder names it there."""
 
     key: str
     screen: Screen
@@ -42,6 +44,8 @@ class Draft:
     files: dict[str, bytes] = field(default_factory=dict)
     lost: list[str] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
+    cylinders: dict[str, Cylinder] = field(default_factory=dict)
+    to_measure: list[str] = field(default_factory=list)
     _unpacked: int = 0
 
     @property
@@ -52,7 +56,7 @@ class Draft:
         if not views:
             self.lost.append(f"{key}: a window with no viewport that could be carried over")
             return
-        self.windows.append((settings, views))
+        self.windows.append(_as_stereo(settings, views, self.assumed))
         if len(self.windows) > MOST_WINDOWS or len(self.views) > MOST_VIEWS:
             raise ValueError(f"a room may have {MOST_WINDOWS} windows, and an imported one {MOST_VIEWS} viewports")
 
@@ -89,6 +93,18 @@ class Draft:
             self.assumed.append(f"masks made for a gamma of {gamma:g} are converted for projectors of {USUAL_GAMMA}")
         image.write(stream := StringStream(), "mask.png")
         self._attach(view, "mask", ".png", stream.data)
+
+
+def _as_stereo(settings: dict[str, Any], views: list[View], assumed: list[str]) -> tuple[dict[str, Any], list[View]]:
+    """A left and a right eye in the same pixels can only be the two buffers of a stereo window."""
+    left, right = ([view for view in views if view.settings.get("eye") == eye] for eye in ("left", "right"))
+    places = [{(view.screen, tuple(view.settings["area"])) for view in each} for each in (left, right)]
+    if not left or len(left) + len(right) < len(views) or places[0] != places[1]:
+        return settings, views
+    assumed.append("a window that draws both eyes in the same pixels is quad-buffer stereo")
+    for view in left:
+        view.settings["eye"] = None
+    return settings | {"stereo": "quad-buffer"}, left
 
 
 def rectangle(key: str, corners: Array) -> Screen:

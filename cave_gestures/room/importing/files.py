@@ -13,7 +13,11 @@ from typing import Any
 import tomlkit
 
 from ...errors import RoomError, printable
+from ..check_screens import Corners, check_screens
+from ..check_windows import check_windows
+from ..coverage import check_sensor
 from ..description import LARGEST_FILE, Room
+from ..finding import Finding
 from ..warp import read_limited
 from .draft import MOST_UNPACKED, Draft
 from .entry import Entry
@@ -40,7 +44,9 @@ def import_room(file: Path, output: Path) -> Imported:
             root, read, fetch = _open(file, opened)
             read(root, draft := Draft(output.stem, fetch))
         table = as_table(draft)
-        room, report = Room.from_table(table), list(_report(root, draft))
+        room = Room.from_table(table)
+        draft.to_measure += [f"{each.key}: {each.text}" for each in _mistakes(room)]
+        report = list(_report(root, draft))
         text = _as_toml(table, [f"Imported from {printable(file.name)}.", *report]).encode()
         if len(text) > LARGEST_FILE:
             raise ValueError(f"the room file would be over {LARGEST_FILE // 2**20} MB")
@@ -111,12 +117,29 @@ def _neighbour(file: Path, name: str) -> bytes:
     return read_limited(path, LARGEST_MEMBER if path.suffix.lower() in (".pfm", ".png") else 4 * LARGEST_TEXT)
 
 
+def _mistakes(room: Room) -> list[Finding]:
+    """What `room check` will say of it."""
+    flat = {name: Corners(*each.corners[[0, 1, 3]]) for name, each in room.screens.items() if name in room.surfaces}
+    sizes = {name: each.size for name, each in room.surfaces.items()}
+    findings = (
+        *check_screens(flat, room.eye, room.sensor.position),
+        *check_windows(dict(enumerate(room.windows)), sizes),
+        *check_sensor(room),
+    )
+    return [each for each in findings if each.level != "note"]
+
+
 def _report(root: Entry, draft: Draft) -> Iterator[str]:
     unread: dict[str, dict[str, None]] = {}
     for pattern, key in root.unread():
         unread.setdefault(pattern, {})[key] = None
     unused = [f"{pattern + ': ' if pattern else ''}{', '.join(keys)}" for pattern, keys in unread.items()]
-    for heading, lines in (("Not carried over:", draft.lost + unused), ("Assumed, so check:", draft.assumed)):
+    parts = {
+        "Not carried over:": draft.lost + unused,
+        "Assumed, so check:": draft.assumed,
+        "Measure:": draft.to_measure,
+    }
+    for heading, lines in parts.items():
         if lines:
             yield heading
             yield from (f"  {printable(line)}" for line in dict.fromkeys(lines))

@@ -13,6 +13,7 @@ from .draft import STANDING, Draft
 from .walls import join_into_walls
 
 CLEAR = 0.05  # metres that the eye keeps from every screen
+FARTHEST_SENSOR = 3.5  # metres from the eye
 LOWEST_EYE = 0.5  # below this, it is where a tracker starts and not where anybody looks from
 
 
@@ -56,6 +57,9 @@ def _sensor(walls: dict[str, Screen], eye: Array, draft: Draft) -> tuple[Array, 
     name = min(walls, key=lambda name: walls[name].inward[1])
     draft.assumed.append(f"the sensor is on top of {name!r}; measure where yours is")
     position = walls[name].at(0.5, 1) + CLEAR * walls[name].inward
+    if math.dist(position, eye) > FARTHEST_SENSOR:
+        draft.assumed[-1] = f"the sensor stands between the eye and {name!r}; measure where yours is"
+        position = eye + (position - eye) * (FARTHEST_SENSOR / math.dist(position, eye))
     x, y, z = eye - (0, 0, 0.5) - position
     return position, [
         round(math.degrees(math.atan2(-x, y)) % 360, 1),
@@ -78,7 +82,10 @@ def as_table(draft: Draft) -> dict[str, Any]:
     """Returns the value as a room file has it."""
     if not draft.windows:
         raise ValueError("; ".join(["it has no viewport on a flat screen", *draft.lost[:3]]))
-    walls = join_into_walls(draft.views)
+    flat = [view for view in draft.views if "screen" not in view.settings]
+    walls = (join_into_walls(flat) if flat else {}) | {
+        view.settings["screen"]: view.screen for view in draft.views if view.settings["screen"] in draft.cylinders
+    }
     shift = np.array([0, 0, lift := _lift(walls, draft)])
     eye = _resting_eye(walls, draft, lift)
     position, hpr = _sensor(walls, eye, draft)
@@ -89,8 +96,22 @@ def as_table(draft: Draft) -> dict[str, Any]:
     screens = {
         name: {corner: (at + shift).round(5) for corner, at in msgspec.structs.asdict(wall).items()}
         for name, wall in walls.items()
+        if name not in draft.cylinders
+    }
+    cylinders = {
+        name: msgspec.structs.asdict(each) | {"height": np.add(each.height, lift)}
+        for name, each in draft.cylinders.items()
     }
     sensor = {"position": (position + shift).round(3), "hpr": hpr}
     return dict(
-        _rounded({"eye": eye + shift, **draft.settings, "sensor": sensor, "screens": screens, "windows": windows})
+        _rounded(
+            {
+                "eye": eye + shift,
+                **draft.settings,
+                "sensor": sensor,
+                "screens": screens or None,
+                "cylinders": cylinders or None,
+                "windows": windows,
+            }
+        )
     )

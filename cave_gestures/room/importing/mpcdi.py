@@ -11,12 +11,12 @@ from defusedxml.ElementTree import ParseError, fromstring
 from ...geometry import UP, Array, unit
 from ..warp import Warp
 from ..window import USUAL_GAMMA
-from .draft import FROM_Y_UP, STANDING, Draft, View, frustum, rectangle
+from .draft import FROM_Y_UP, GUESSED_DISTANCE, STANDING, Draft, View, frustum, rectangle
 from .entry import Entry
 
 REPEATED = ("buffer", "region", "fileset")
 UNITS = {"mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "in": 0.0254, "ft": 0.3048, "yd": 0.9144}
-DISTANCE, HEIGHT = 2.0, 2.4  # metres, for profiles that give none
+DISTANCE, HEIGHT = GUESSED_DISTANCE, 2.4  # metres, for profiles that give none
 FINEST_GRID = 129
 FLAT = 0.01  # metres from a plane
 

@@ -43,6 +43,10 @@ def _find(parts: dict[str, Entry], name: Entry, kind: str) -> Entry:
 
 def read_ndisplay(file: Entry, draft: Draft) -> None:
     root = file["nDisplay"]
+    if not root["scene"]:
+        raise ValueError(
+            "it has no `scene` section, and so no screens; export the configuration from Unreal's nDisplay editor again"
+        )
     scene, cluster = _Scene(root["scene"], root["version"].text("")), root["cluster"]
     nodes = cluster["nodes"].named()
     primary = (cluster["primaryNode"] or cluster["masterNode"])["id"]
@@ -53,6 +57,10 @@ def read_ndisplay(file: Entry, draft: Draft) -> None:
     cameras: list[Entry] = []
     for name, node in nodes.items():
         window, views = node["window"], []
+        if not (node["viewports"] and all(window.numbers("w", "h"))):
+            draft.lost.append(f"{node.key}: its window is empty, as a control window's may be")
+            node.dismiss()
+            continue
         size = window.pixels("w", "h")
         for viewport in node["viewports"].named().values():
             if found := _view(viewport, size, scene, draft):
@@ -114,5 +122,18 @@ def _read_eyes(cameras: list[Entry], scene: _Scene, draft: Draft) -> None:
     for camera in (camera for camera in scene.cameras.values() if camera not in cameras):
         draft.lost.append(f"{camera.key}: a camera that none of the room's viewports uses")
         camera.dismiss()
-    if not any(view.settings["eye"] for view in draft.views):
-        draft.assumed.append("the windows are mono, since nDisplay takes its stereo mode from the command line")
+    mono = [
+        views[0].key
+        for settings, views in draft.windows
+        if "stereo" not in settings and not any(view.settings["eye"] for view in views)
+    ]
+    if mono:
+        which = (
+            "the windows are"
+            if len(mono) == len(draft.windows)
+            else f"{len(mono)} of the windows, as that of {mono[0]}, are"
+        )
+        draft.assumed.append(
+            f"{which} mono, since nDisplay takes its stereo mode from the command line; for -quad_buffer_stereo, "
+            "-dc_dev_side_by_side or -dc_dev_top_bottom, give each its `stereo`"
+        )

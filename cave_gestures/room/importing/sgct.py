@@ -8,8 +8,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ...geometry import Array, as_point
+from ..cylinder import Cylinder
 from ..warp import SQUARE, Warp
-from .draft import FROM_Y_UP, Draft, View, frustum, rectangle
+from .draft import FROM_Y_UP, GUESSED_DISTANCE, STANDING, Draft, View, frustum, rectangle
 from .entry import Entry
 
 STEREO = {
@@ -22,7 +23,8 @@ STEREO = {
     "anaglyph_red_cyan": "anaglyph",
 }
 EYES = {"center": None, "left": "left", "right": "right"}
-PLANE_DISTANCE, EYE_DISTANCE = 10.0, 0.06  # SGCT's defaults
+EYE_DISTANCE = 0.06  # SGCT's default
+GUESSED_SIZE, GUESSED_RADIUS, GUESSED_HEIGHT = (1920, 1080), 2.5, 2.5  # pixels, and metres
 
 
 def _point(entry: Entry, default: float | None = None) -> Array:
@@ -57,12 +59,24 @@ def read_sgct(file: Entry, draft: Draft) -> None:
 
 
 def _read_window(window: Entry, node: str | None, draft: Draft, inverted: dict[str, bool]) -> None:
-    size, asked = window["size"].pixels("x", "y"), window["stereo"].text("none")
+    if not window["draw3d"].flag(True):
+        draft.lost.append(f"{window.key}: a window that draws no 3D")
+        window.dismiss()
+        return
+    size, asked = window["size"].pixels("x", "y") if window["size"] else GUESSED_SIZE, window["stereo"].text("none")
     stereo = STEREO.get(asked.removesuffix("_inverted"))
     if stereo is None:
         draft.lost.append(f"{window.key}.stereo: the mode {asked!r}; the window is mono")
         stereo = "mono"
     views = [view for viewport in window["viewports"].listed() if (view := _view(viewport, size, draft))]
+    if views and not window["size"]:
+        (_, _, across, up), cylinder = (
+            views[0].settings["area"],
+            draft.cylinders.get(views[0].settings.get("screen", "")),
+        )
+        width, height = (cylinder or views[0].screen).size
+        size = size[0], min(max(round(size[0] * across / up * height / width), 1), 2**15)
+        draft.to_measure.append(f"the size in pixels of each window that has none, such as {window.key}")
     if stereo != "mono" or any(view.settings["eye"] for view in views):
         inverted[window.key] = stereo != "mono" and asked.endswith("_inverted")
     mirrored = np.array([window["mirrorx"].flag(), window["mirrory"].flag()])
@@ -86,17 +100,18 @@ def _read_window(window: Entry, node: str | None, draft: Draft, inverted: dict[s
 
 
 def _view(viewport: Entry, pixels: tuple[int, int], draft: Draft) -> View | None:
-    projection = viewport["projection"]
+    projection, settings = viewport["projection"], dict[str, Any]()
     match kind := projection["type"].text("none"):
         case "ProjectionPlane":
             lower, upper, far = (_point(projection[corner]) for corner in ("lowerleft", "upperleft", "upperright"))
             corners = np.array([lower, lower + far - upper, upper])
         case "PlanarProjection":
-            corners = _planar(projection)
+            corners = _planar(projection, draft)
+        case "CylindricalProjection":
+            name = _cylinder(projection, draft)
+            corners, settings = draft.cylinders[name].part((0.45, 0, 0.1, 1)).corners[[0, 1, 3]], {"screen": name}
         case _:
-            draft.lost.append(
-                f"{viewport.key}: the projection {kind!r}; only ProjectionPlane and PlanarProjection are read"
-            )
+            draft.lost.append(f"{viewport.key}: the projection {kind!r}; only planes and cylinders are read")
             viewport.dismiss()
             return None
     if (eye := viewport["eye"].text("center")) not in EYES:
@@ -106,7 +121,7 @@ def _view(viewport: Entry, pixels: tuple[int, int], draft: Draft) -> View | None
     area = [*viewport["pos"].numbers("x", "y", default=0), *viewport["size"].numbers("x", "y", default=1)]
     if min(area[2:]) <= 0:
         raise viewport["size"].mistake("above 0")
-    view = View(viewport.key, rectangle(projection.key, corners), settings={"area": area, "eye": EYES[eye]})
+    view = View(viewport.key, rectangle(projection.key, corners), settings=settings | {"area": area, "eye": EYES[eye]})
     for entry, attach in ((viewport["mesh"], _attach_mesh), (viewport["blendmask"], _attach_mask)):
         try:
             if entry:
@@ -116,7 +131,26 @@ def _view(viewport: Entry, pixels: tuple[int, int], draft: Draft) -> View | None
     return view
 
 
-def _planar(projection: Entry) -> Array:
+def _cylinder(projection: Entry, draft: Draft) -> str:
+    """SGCT's is a whole panorama, as high as its radius, from `heightoffset` radii above the origin."""
+    radius = projection["radius"].number(GUESSED_RADIUS, least=0.1, most=30)
+    x, y, z = draft.eye
+    if projection["heightoffset"].value is None:
+        height = z - STANDING, z - STANDING + GUESSED_HEIGHT
+    else:
+        height = (bottom := radius * projection["heightoffset"].number(least=-3, most=3)), bottom + radius
+    cylinder = Cylinder(radius, (-180, 180), height, (x, y))
+    name = next(
+        (name for name, each in draft.cylinders.items() if each == cylinder), f"ring-{len(draft.cylinders) + 1}"
+    )
+    draft.cylinders[name] = cylinder
+    draft.to_measure.append(
+        f"cylinders.{name}: its radius, its bottom and top, and its arc, which is taken to have the front in its middle"
+    )
+    return name
+
+
+def _planar(projection: Entry, draft: Draft) -> Array:
     fov, orientation = projection["fov"], projection["orientation"]
     half = {name: fov[name].number() / 2 if fov[name] else None for name in ("hfov", "vfov")}
     left, right = fov.numbers("left", "right", default=half["hfov"])
@@ -125,8 +159,13 @@ def _planar(projection: Entry) -> Array:
         turn = FROM_Y_UP @ Rotation.from_quat(orientation.numbers(*"xyzw")).as_matrix() @ FROM_Y_UP.T
     else:
         turn = orientation.turn()
-    distance = (projection["distance"] or fov["distance"]).number(PLANE_DISTANCE)
-    return np.asarray(distance * frustum(-left, right, -down, up) @ turn.T + _point(projection["offset"], default=0))
+    corners, offset = frustum(-left, right, -down, up) @ turn.T, _point(projection["offset"], default=0)
+    if distance := projection["distance"] or fov["distance"]:
+        return np.asarray(distance.number() * corners + offset)
+    draft.to_measure.append(
+        f"each screen's corners: the file gives only angles, so they are put {GUESSED_DISTANCE:g} m from the eye"
+    )
+    return np.asarray(GUESSED_DISTANCE * corners + offset + draft.eye)
 
 
 def _attach_mask(view: View, name: str, _: Any, draft: Draft) -> None:
