@@ -4,17 +4,30 @@ import colorsys
 import math
 from typing import Any
 
-from cave_gestures.scenes.scenery import GOLD, night
+from cave_gestures.scenes.plaza import MARBLE, plaza
+from cave_gestures.scenes.scenery import GOLD
 from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, lines, turned
+from cave_gestures.scenes.sounds import Bells
 from direct.interval.IntervalGlobal import Func, Interval, Parallel, Sequence, Wait
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import TextNode, TransparencyAttrib
+from panda3d.core import LVector3, TextNode, TransparencyAttrib
 
 import cave_gestures
 from cave_gestures import GestureEvent
+from cave_gestures.interaction import Caption, EachFrame
 
 EXHIBITS, RADIUS = 12, 4.4
 SHAPES = [(GEM, 8), (RING, 14), (CRYSTAL, 6), (BALL, 10)]
+HINT_SECONDS = 6.0
+HINTS = {
+    "swipe": "Swipe a hand left or right to turn the ring",
+    "wave": "Wave to change the colours",
+    "circle": "Draw a circle to spin the jewels",
+    "push": "Push forward to send them away",
+    "triangle": "Draw a triangle to cut them anew",
+    "clap": "Clap to make them hop",
+    "studio": "Press F2 to teach a gesture of your own",
+}
 
 
 class Demo(ShowBase):
@@ -23,20 +36,25 @@ class Demo(ShowBase):
         self.cave = cave_gestures.init(self)
         self.heading, self.hue, self.shape = 0.0, 0.0, 0
         self.playing: dict[str, Interval] = {}
-        night(self)
+        self.things, self.bells = plaza(self), Bells(self)
+        self.hints, self.hinted, self.age = list(HINTS), 0.0, 0.0
         self.build_exhibits()
         self.build_feedback()
+        if self.cave.layout.desk:  # a laptop is a small window, so it looks in on a model, from farther back
+            self.cave.room.set_scale(4)
+            self.cave.room.set_pos(LVector3(0, -3.6, 1.7) - LVector3(*self.cave.layout.eye) * 4)
+        EachFrame(self.cave, self.drift)
 
         self.accept("gesture", self.react)
         self.accept("escape", self.userExit)
 
     def build_exhibits(self) -> None:
-        self.ring: Any = self.render.attach_new_node("ring")
+        self.ring: Any = self.things.attach_new_node("ring")
         self.exhibits = []
         for number in range(EXHIBITS):
             angle = math.tau * number / EXHIBITS
-            stand = turned(PEDESTAL, 10)
-            stand.set_color(0.42, 0.46, 0.58, 1)
+            stand = turned(PEDESTAL, 28, smooth=True)
+            stand.set_color(MARBLE)
             stand.set_pos(RADIUS * math.sin(angle), RADIUS * math.cos(angle), 0)
             stand.reparent_to(self.ring)
             exhibit = stand.attach_new_node("exhibit")
@@ -47,9 +65,10 @@ class Demo(ShowBase):
     def build_feedback(self) -> None:
         self.caption = TextNode("caption")
         self.caption.set_align(TextNode.A_center)
-        self.caption.set_text("make a gesture")
-        self.sign = self.cave.room.attach_new_node(self.caption)
-        self.sign.set_pos(0, 3.2, 2.3)
+        self.caption.set_shadow(0.04, 0.04)
+        self.hint = Caption(self.cave, HINTS[self.hints[0]])
+        self.sign = self.render.attach_new_node(self.caption)
+        self.sign.set_pos(0, 3.2, 2.2)
         self.sign.set_scale(0.42)
         self.sign.set_light_off()
         # The hands are shown an arm's length farther on, where the user's own do not hide them.
@@ -66,9 +85,30 @@ class Demo(ShowBase):
         for number, exhibit in enumerate(self.exhibits):
             exhibit.get_children().detach()
             solid = turned(*SHAPES[(number + self.shape) % len(SHAPES)])
-            solid.set_color(*colorsys.hsv_to_rgb((self.hue + number / EXHIBITS) % 1, 0.7, 1), 1)
+            solid.set_color(*colorsys.hsv_to_rgb((self.hue + number / EXHIBITS) % 1, 0.8, 1), 1)
             solid.set_p(28)
             solid.reparent_to(exhibit)
+
+    def drift(self, seconds: float) -> None:
+        """Keeps the jewels turning, and offers each gesture in turn."""
+        self.age, self.hinted = self.age + seconds, self.hinted + seconds
+        for number, exhibit in enumerate(self.exhibits):
+            exhibit.get_child(0).set_pos_hpr(0, 0, 0.1 * math.sin(1.3 * self.age + number), 14 * self.age, 28, 0)
+        if self.hinted > HINT_SECONDS:
+            self.hints, self.hinted = [*self.hints[1:], self.hints[0]], 0.0
+            self.hint.text = HINTS[self.hints[0]]
+
+    def chime(self, event: GestureEvent) -> None:
+        """A run of bells goes round the room, the way that the gesture went."""
+        way, first = -1 if event.name.endswith(("left", "ccw")) else 1, round(self.heading / 360 * EXHIBITS)
+        steps = (
+            (
+                Func(self.bells.ring, len(event.name) % 5 + 4 + way * n, self.exhibits[(first + way * n) % EXHIBITS]),
+                Wait(0.09),
+            )
+            for n in range(4)
+        )
+        self.play("chime", Sequence(*(step for pair in steps for step in pair)))
 
     def play(self, track: str, interval: Interval) -> None:
         if track in self.playing:
@@ -78,6 +118,9 @@ class Demo(ShowBase):
 
     def react(self, event: GestureEvent) -> None:
         self.announce(event)
+        self.chime(event)
+        if event.name.startswith(self.hints[0]):
+            self.hinted = HINT_SECONDS - 1.5
         match event.name:
             case "swipe-left" | "swipe-right":
                 self.heading += 360 / EXHIBITS * (1 if event.name == "swipe-left" else -1)

@@ -5,8 +5,10 @@ import random
 from itertools import cycle
 from typing import Any
 
-from cave_gestures.scenes.scenery import GOLD, night
+from cave_gestures.scenes.plaza import DUSK, plaza
+from cave_gestures.scenes.scenery import GOLD
 from cave_gestures.scenes.shapes import BALL, CRYSTAL, RING, hue, label, lines, solid
+from cave_gestures.scenes.sounds import Bells
 from direct.interval.IntervalGlobal import Func, Parallel, Sequence
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import NodePath
@@ -37,10 +39,10 @@ class Runes(ShowBase):
         walls = [screen.inward for screen in self.cave.layout.screens.values() if abs(screen.inward[2]) < 0.5]
         self.bearings = [math.degrees(math.atan2(x, -y)) for x, y, _ in walls] or [0]
         self.lanes = cycle((-9, 18, -24, 6, 25, -17))  # degrees, so that no rune hides the next
-        night(self)
-        self.runes, self.ink = self.render.attach_new_node("runes"), self.render.attach_new_node("ink")
-        self.board = label(self.render, "", (0, 4, 2.85), 0.26, GOLD)
-        self.hearts = [solid(self.render, CRYSTAL, 6, hue(0.97), (0.4 * n - 0.4, 4, 0.25), 0.18) for n in range(LIVES)]
+        things, self.bells = plaza(self, DUSK), Bells(self)
+        self.runes, self.ink = things.attach_new_node("runes"), self.render.attach_new_node("ink")
+        self.board = label(self.render, "", (0, 4, 2.62), 0.26, (1, 1, 1, 1))
+        self.hearts = [solid(things, CRYSTAL, 6, hue(0.97), (0.4 * n - 0.4, 4, 0.3), 0.18) for n in range(LIVES)]
         self.stroke: list[tuple[float, float, float]] = []
         self.begin()
         EachFrame(self.cave, self.advance, attended=True)
@@ -62,7 +64,8 @@ class Runes(ShowBase):
         name = self.chance.choice(list(RUNES))
         rune: Any = self.runes.attach_new_node(name)
         colour = hue(list(RUNES).index(name) / len(RUNES))
-        solid(rune, [(0.45 * radius + 0.33, 0.4 * z) for radius, z in RING], 20, colour).set_p(90)
+        solid(rune, [(0.45 * radius + 0.33, 0.4 * z) for radius, z in RING], 32, colour).set_p(90)
+        solid(rune, [(0.58, 0), (0, 0)], 32, (0.06, 0.06, 0.16, 1), (0, 0.05, 0)).set_p(90)
         corners = [(0.38 * x, 0, 0.38 * z) for x, z in RUNES[name]]
         lines([corners], 5, (1, 1, 1, 1)).reparent_to(rune)
         solid(rune, BALL, 10, GOLD, corners[0], 0.11).set_light_off()
@@ -93,6 +96,7 @@ class Runes(ShowBase):
         sparks: Any = self.render.attach_new_node("sparks")
         sparks.set_pos(rune.get_pos())
         sparks.set_transparency(True)
+        self.bells.ring(5 + self.score % 8 if colour == GOLD else 0, sparks)
         for _ in range(24):
             spark = solid(sparks, CRYSTAL, 4, colour, size=0.09)
             spark.set_hpr(self.chance.uniform(0, 360), self.chance.uniform(0, 360), 0)

@@ -1,4 +1,4 @@
-"""Skies, floors and light. There is no fog and no gloss, as each wall's camera would work them out differently."""
+"""Skies, floors and light."""
 
 import math
 import random
@@ -24,25 +24,26 @@ from panda3d.core import (
 NIGHT, GOLD = (0.03, 0.045, 0.1), (1, 0.82, 0.3, 1)
 
 
-def light(base: ShowBase, sky: Colour, sun: Colour) -> None:
+def light(base: ShowBase, sky: Colour, sun: Colour, direction: Any = (0.45, 0.6, -0.65)) -> None:
     ambient, directional = AmbientLight("sky"), DirectionalLight("sun")
     ambient.set_color(sky)
     directional.set_color(sun)
-    directional.set_direction((0.45, 0.6, -0.65))
+    directional.set_direction(direction)
     for each in (ambient, directional):
         base.render.set_light(base.render.attach_new_node(each))
 
 
 def grid(parent: "NodePath[Any]", dark: tuple[float, float, float] = NIGHT, strength: float = 1) -> None:
     """A floor of lines that fades to `dark` with distance from the origin."""
-    for radius in range(1, 19):
-        corners = [(-radius, -radius), (radius, -radius), (radius, radius), (-radius, radius), (-radius, -radius)]
-        spokes = [
-            [(n, side * (radius - 1), 0), (n, side * radius, 0)] for n in range(1 - radius, radius) for side in (-1, 1)
-        ]
-        strips = [[(x, y, 0) for x, y in corners], *spokes, *([(y, x, 0) for x, y, _ in spoke] for spoke in spokes)]
-        glow = strength * 0.82**radius
-        lines(strips, 1, (dark[0] + 0.2 * glow, dark[1] + 0.6 * glow, dark[2] + 0.85 * glow, 1)).reparent_to(parent)
+    metres = (np.arange(1024) + 0.5) / 32 - 16  # painted, and not drawn as lines, which would sparkle in the distance
+    line = np.exp(-(((metres + 0.5) % 1 - 0.5) ** 2) / 0.02**2)
+    reach = np.hypot(metres, metres[:, None])
+    glow = strength * (0.12 + np.maximum(line, line[:, None])) * 0.88**reach * (1 - reach / 16).clip(0)
+    floor = picture(parent, dark + glow[..., None] * np.array([0.25, 0.7, 1]), 32, 32)
+    floor.set_p(-90)
+    floor.set_shader_off()
+    floor.set_bin("background", 0)
+    floor.set_depth_write(False)
 
 
 def night(base: ShowBase) -> None:
@@ -63,7 +64,7 @@ def texture(colours: NDArray[Any]) -> Texture:
     made.setup_2d_texture(colours.shape[1], colours.shape[0], Texture.T_unsigned_byte, Texture.F_rgb)
     made.set_ram_image_as((255 * colours.clip(0, 1)).astype(np.uint8).tobytes(), "RGB")
     made.set_minfilter(SamplerState.FT_linear_mipmap_linear)
-    made.set_anisotropic_degree(4)
+    made.set_anisotropic_degree(8)
     return made
 
 

@@ -1,4 +1,4 @@
-"""Flat-shaded shapes made in code, so that the scenes need no model files and no shaders."""
+"""Shapes made in code, so that the scenes need no model files and no shaders."""
 
 import colorsys
 import math
@@ -30,18 +30,20 @@ BALL: Profile = [(0.8 * math.sin(math.pi * n / 6), -0.8 * math.cos(math.pi * n /
 PEDESTAL: Profile = [(0.42, 0), (0.42, 0.08), (0.24, 0.16), (0.2, 0.72), (0.34, 0.82), (0, 0.82)]
 
 
-def turned(profile: Profile, sides: int) -> "NodePath[Any]":
-    """The solid that a lathe would cut."""
-    data = GeomVertexData("turned", GeomVertexFormat.get_v3n3(), Geom.UH_static)
-    vertices, normals = GeomVertexWriter(data, "vertex"), GeomVertexWriter(data, "normal")
+def turned(profile: Profile, sides: int, smooth: bool = False) -> "NodePath[Any]":
+    """The solid that a lathe would cut. It has facets unless it is `smooth`, and a texture wraps it once."""
+    data = GeomVertexData("turned", GeomVertexFormat.get_v3n3t2(), Geom.UH_static)
+    vertices, normals, places = (GeomVertexWriter(data, column) for column in ("vertex", "normal", "texcoord"))
     triangles = GeomTriangles(Geom.UH_static)
-    for low, high in pairwise(profile):
-        for before, after in pairwise(math.tau * side / sides for side in range(sides + 1)):
-            corners = ((low, before), (low, after), (high, after), (high, before))
-            quad = [LVector3(radius * math.cos(angle), radius * math.sin(angle), z) for (radius, z), angle in corners]
-            for corner in (0, 1, 2, 0, 2, 3):
-                vertices.add_data3(quad[corner])
-                normals.add_data3((quad[2] - quad[0]).cross(quad[3] - quad[1]).normalized())
+    for row, ((low, bottom), (high, top)) in enumerate(pairwise(profile)):
+        for side in range(sides):
+            for around, up in ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)):
+                angle, radius = math.tau * (side + around) / sides, high if up else low
+                facing = angle if smooth else math.tau * (side + 0.5) / sides
+                vertices.add_data3(radius * math.cos(angle), radius * math.sin(angle), top if up else bottom)
+                outward = LVector3((top - bottom) * math.cos(facing), (top - bottom) * math.sin(facing), low - high)
+                normals.add_data3(outward.normalized())
+                places.add_data2((side + around) / sides, (row + up) / (len(profile) - 1))
     triangles.add_next_vertices(data.get_num_rows())
     geom, node = Geom(data), GeomNode("turned")
     geom.add_primitive(triangles)
@@ -70,6 +72,7 @@ def label(parent: "NodePath[Any]", text: str, at: Point, size: float, colour: Co
     words = TextNode("label")
     words.set_align(TextNode.A_center)
     words.set_text_color(colour)
+    words.set_shadow(0.04, 0.04)
     words.set_text(text)
     node = parent.attach_new_node(words)
     node.set_pos_hpr_scale(at, (0, 0, 0), (size, size, size))

@@ -22,7 +22,7 @@ from panda3d.core import (
 from ..errors import CaveError
 from .layers import OVER_THE_SCENE
 
-SHADER_STAGES = (Shader.ST_none, Shader.ST_vertex, Shader.ST_fragment)
+SHADER_STAGES = (Shader.ST_vertex, Shader.ST_fragment)
 
 
 def filter_managers(base: Any) -> list[Any]:
@@ -127,5 +127,5 @@ class FilterChain:
                 if given.get_value_type() in (ShaderInput.M_texture, ShaderInput.M_texture_sampler) and (
                     ours := self._textures.get(given.get_texture())
                 ):
-                    inputs = inputs.set_shader_input(ShaderInput(name, ours, given.get_sampler(), OVER_THE_SCENE))
+                    inputs = inputs.set_shader_input(ShaderInput(name, ours, priority=OVER_THE_SCENE))
         return state.add_attrib(inputs)

@@ -90,6 +90,9 @@ class SceneUnderTest:
         """One frame at least."""
         for _ in range(max(round(seconds * RATE), 1)):
             self.base.taskMgr.step()
+            if (flat := self.cave.display.flat_scenes) and any(flat.filled) and not self.cave.destroyed:
+                with held_clock():  # DirectGUI finds its widgets as they are drawn
+                    self.base.graphicsEngine.render_frame()
             self.events += self.cave.snapshot.events
             self._errors.raise_first()
 

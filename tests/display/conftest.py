@@ -18,12 +18,15 @@ class Rig:
         self.layout = replace(
             Room.load("four-sided"), windows=(spare, *windows), file=str(folder / "room.toml"), **settings
         )
+        self._camera = base.camera
+        undo.callback(base.camera.clear_transform)
         self.root, self._file = base.render.attach_new_node("room"), folder / "shot.bmp"
         self.display = undo.enter_context(closing(open_display(base, self.layout, self.root, view)))
 
     def look(self, eye=(0, -0.4, 1.65), hpr=None, people=()):
         """Each window's picture, as rows from the bottom up."""
         self.display.show(eye, people, hpr)
+        self._camera.set_pos(*eye)
         self.display.screenshot(self._file)
         whole = cv2.imread(str(self._file))[..., ::-1].astype(float)
         parts = np.split(whole, np.cumsum([output.get_x_size() for output in self.display.outputs]), axis=1)

@@ -20,7 +20,6 @@ from ...display.flat_scenes import FlatScenes
 from ...room import Room
 from ...room.wall import Wall, faced_wall
 from ..snapshot import Snapshot
-from .keyboard import MOUSE_TAP
 
 PIXELS = 2**14  # across the virtual mouse's window
 MOUSE_SECONDS = 2.0  # for which a mouse that has moved keeps the cursor from the arm
@@ -64,11 +63,12 @@ class Gui:
         self._mouse.set_window_size(PIXELS, PIXELS)
         (device := base.dataRoot.attach_new_node(self._mouse)).attach_new_node(self._watcher)
         undo.callback(device.remove_node)
-        if tap := base.dataRoot.find(f"**/{MOUSE_TAP}"):  # only keys pass it
-            tap.attach_new_node(self._typing)
+        self._typing.set_frame(99, 100, 99, 100)  # its mouse is never near a widget, so only its keys count
+        if keyboard := base.dataRoot.find("+MouseAndKeyboard"):
+            undo.callback(keyboard.attach_new_node(self._typing).remove_node)
         self._tops = [top.node() for root in scenes.roots for top in root.find_all_matches("+PGTop")]
         for top in self._tops:
-            undo.callback(top.set_mouse_watcher, top.get_mouse_watcher())
+            undo.callback(top.set_mouse_watcher, top.get_mouse_watcher() or self._typing)  # it cannot be set to none
             top.set_mouse_watcher(self._watcher)
         self._shield = MouseWatcherRegion("cave-gui", -1, 1, -1, 1)  # keeps a widget's clicks from the scene
         if base.mouseWatcherNode:
@@ -77,7 +77,7 @@ class Gui:
         self._cursor = _ring()
         self._cursor.reparent_to(scenes.roots[0])
         undo.callback(self._cursor.remove_node)
-        self._is_idle = True
+        self._is_idle, self._nudge = True, 0
         self._pressed: Any = None  # the region that select is holding
         self._mouse_at: object = None
         self._mouse_moved = self._looked = self._faced_since = -math.inf
@@ -123,7 +123,8 @@ class Gui:
         self._cursor.hide()
         if spot is None:
             return
-        self._mouse.set_mouse_pos(round(spot[0] * PIXELS), round((1 - spot[1]) * PIXELS))
+        self._nudge = 1 - self._nudge  # a slider hears of each movement only at the next
+        self._mouse.set_mouse_pos(round(spot[0] * PIXELS) + self._nudge, round((1 - spot[1]) * PIXELS))
         if shown and any(top.get_group() and top.get_group().get_num_regions() for top in self._tops):
             self._cursor.set_pos_hpr_scale(
                 (2 * spot[0] - 1, 0, 2 * spot[1] - 1), (0, 0, 0), (CURSOR / self._scenes.wall.aspect, 1, CURSOR)

@@ -32,7 +32,7 @@ _DIVERTED = {
 
 
 def _mouse_tap() -> ButtonThrower:
-    """It throws the mouse's buttons under names of our own, wherever the mouse is, and passes the keys on."""
+    """It throws the mouse's buttons under names of our own, whatever widget the mouse is over."""
     tap = ButtonThrower(MOUSE_TAP)
     tap.prefix, tap.throw_buttons_active = f"{MOUSE_TAP}-", True
     for name in CLICKS:

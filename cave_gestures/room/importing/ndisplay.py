@@ -57,11 +57,17 @@ def read_ndisplay(file: Entry, draft: Draft) -> None:
     cameras: list[Entry] = []
     for name, node in nodes.items():
         window, views = node["window"], []
-        if not (node["viewports"] and all(window.numbers("w", "h"))):
+        regions = [each["region"].numbers("x", "y", "w", "h", default=0) for each in node["viewports"].named().values()]
+        extent = [max((region[axis] + region[axis + 2] for region in regions), default=0) for axis in (0, 1)]
+        if min(extent) < 1:
             draft.lost.append(f"{node.key}: its window is empty, as a control window's may be")
             node.dismiss()
             continue
-        size = window.pixels("w", "h")
+        if any(window.numbers("w", "h")):
+            size = window.pixels("w", "h")
+        else:
+            size = round(extent[0]), round(extent[1])
+            draft.assumed.append("a window of 0 x 0 is as large as its viewports")
         for viewport in node["viewports"].named().values():
             if found := _view(viewport, size, scene, draft):
                 views.append(found[0])
