@@ -11,11 +11,15 @@ from typing import IO, Any
 
 import msgspec
 
+from .errors import CaveError
+
 FROZEN_SECONDS = 15
 
 
 def python(module: str, *arguments: str) -> list[str]:
     """The command that runs one of our modules. -P keeps a scene's own files from shadowing any."""
+    if getattr(sys, "frozen", False):  # the executable is the scene itself, which would start again and again
+        raise CaveError("a frozen program cannot start the worker; ship the exhibit as docs/unattended.md describes")
     return [sys.executable, "-P", "-m", module, *arguments]
 
 

@@ -36,7 +36,7 @@ class Demo(ShowBase):
         self.cave = cave_gestures.init(self)
         self.heading, self.hue, self.shape = 0.0, 0.0, 0
         self.playing: dict[str, Interval] = {}
-        self.things, self.bells = plaza(self), Bells(self)
+        self.things, self.bells = plaza(self), Bells(self, self.cave.cluster.leads)
         self.hints, self.hinted, self.age = list(HINTS), 0.0, 0.0
         self.build_exhibits()
         self.build_feedback()

@@ -39,7 +39,7 @@ class Runes(ShowBase):
         walls = [screen.inward for screen in self.cave.layout.screens.values() if abs(screen.inward[2]) < 0.5]
         self.bearings = [math.degrees(math.atan2(x, -y)) for x, y, _ in walls] or [0]
         self.lanes = cycle((-9, 18, -24, 6, 25, -17))  # degrees, so that no rune hides the next
-        things, self.bells = plaza(self, DUSK), Bells(self)
+        things, self.bells = plaza(self, DUSK), Bells(self, self.cave.cluster.leads)
         self.runes, self.ink = things.attach_new_node("runes"), self.render.attach_new_node("ink")
         self.board = label(self.render, "", (0, 4, 2.62), 0.26, (1, 1, 1, 1))
         self.hearts = [solid(things, CRYSTAL, 6, hue(0.97), (0.4 * n - 0.4, 4, 0.3), 0.18) for n in range(LIVES)]

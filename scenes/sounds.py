@@ -29,7 +29,10 @@ def bell(note: int) -> bytes:
 
 
 class Bells:
-    def __init__(self, base: ShowBase) -> None:
+    """On a cluster, only the node that `leads` should be heard."""
+
+    def __init__(self, base: ShowBase, heard: bool = True) -> None:
+        self._heard = heard
         self._audio: Any = Audio3DManager(base.sfxManagerList[0], base.camera)
         self._audio.setDropOffFactor(0.2)
         self._sounds: dict[int, Any] = {}
@@ -38,6 +41,8 @@ class Bells:
             self._files.mount(VirtualFileMountRamdisk(), FOLDER, 0)
 
     def ring(self, note: int, at: "NodePath[Any]") -> None:
+        if not self._heard:
+            return
         if note not in self._sounds:
             self._files.write_file(f"{FOLDER}/{note}.wav", bell(note), False)
             self._sounds[note] = self._audio.loadSfx(f"{FOLDER}/{note}.wav")

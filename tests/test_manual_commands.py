@@ -149,3 +149,8 @@ def test_the_kiosk(cli, lab):
     shutil.copytree(built_in("libraries")["starter"], lab / "exhibit")
     (lab / "exhibit.py").write_text(blocks("docs/unattended.md", "python")[0])
     assert "operator-entered" in cli(*next(commands("docs/unattended.md"))).stdout
+
+
+def test_porting(cli, lab):
+    (lab / "my_game.py").write_text("from direct.showbase.ShowBase import ShowBase\nShowBase().run()\n")
+    assert "operator-entered" in cli(*next(commands("docs/porting.md"))).stdout

@@ -6,8 +6,10 @@ import sys
 from pathlib import Path
 from zlib import crc32
 
+from direct.filter.FilterManager import FilterManager
+from direct.gui.DirectGui import DirectButton
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import CardMaker, ClockObject
+from panda3d.core import CardMaker, ClockObject, Fog
 
 import cave_gestures
 from cave_gestures.engine.input.events import throw
@@ -35,6 +37,12 @@ for number in range(150):
     tile.set_color(dice.uniform(0.4, 1), random.random(), cave.cluster.share(os.urandom(1)[0] / 255), 1)
 (puck := base.render.attach_new_node(card.generate())).set_y(2.5)
 cave.cluster.follow(puck)
+(label := base.render.attach_new_node(card.generate())).set_pos(2, 2.4, 2)
+label.set_billboard_point_eye()
+(fog := Fog("fog")).set_exp_density(0.05)
+ring.set_fog(fog)
+FilterManager(base.win, base.cam).render_scene_into().set_color(1, 1, 0.9, 1)
+DirectButton(frameSize=(-0.3, 0.3, -0.2, 0.2), command=lambda: note("clicked"))
 
 
 def note(*what):
@@ -85,7 +93,12 @@ async def story():
     note("heard", event)
     await picture("1-gesture")
     press("k")
-    await frames(3)
+    if cave.cluster.leads:
+        cave.display.under_mouse = lambda: cave.display.flat_scenes.wall.plane.at(0.5, 0.5)
+    for click in ("mouse1", "mouse1-up"):
+        await frames(3)
+        press(f"cave-mouse-{click}")
+    await frames(5)
     await picture("2-later")
     futures = cave.gestures.train(), cave.gestures.train("no-such-library")
     await until(lambda: all(future.done() for future in futures))

@@ -38,7 +38,7 @@ def test_the_joined_pictures_equal_the_lone_ones_during_an_animation(run):
 def test_every_node_knows_the_same_in_every_frame(run):
     first, *others = ((run[0] / f"{node}.txt").read_text() for node in (*NODES, "alone"))
     assert [other == first for other in others] == [True] * 3
-    for line in ("heard GestureEvent(kind='gesture'", " key\n", " woke\n", "trained [None, CaveError('"):
+    for line in ("heard GestureEvent(kind='gesture'", " key\n", " clicked\n", " woke\n", "trained [None, CaveError('"):
         assert line in first
 
 

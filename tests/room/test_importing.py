@@ -290,3 +290,43 @@ def test_sgcts_own_samples(imported, name, size, warped):
     room, _ = imported(real(name))
     assert [screen.size for screen in room.screens.values()] == [pytest.approx(size, abs=1e-3)]
     assert (only_warp(room) is not None) == warped and not survey(room.file).findings
+
+
+def mistakes(room):
+    return [each for each in survey(room.file).findings if each.level != "note"]
+
+
+def test_sgcts_angles_alone_give_a_screen_near_the_eye_and_its_window_needs_no_size(imported):
+    file = sgct({"projection": {"type": "PlanarProjection", "fov": {"hfov": 90, "vfov": 60}}})
+    del file["nodes"][0]["windows"][0]["size"]
+    room, said = imported(file)
+    assert room.screens["front"].size == pytest.approx((4, 2.309), abs=1e-3) and room.windows[0].size == (1920, 1109)
+    assert room.screens["front"].at(0.5, 0.5) == pytest.approx(np.add(room.eye, (0, 2, 0)), abs=1e-4)
+    assert not mistakes(room) and "only angles" in said.partition("Measure:")[2] and "size in pixels" in said
+
+
+def test_sgcts_cylinder_and_what_is_left_to_measure(imported):
+    room, said = imported(sgct({"projection": {"type": "CylindricalProjection", "radius": 3, "heightoffset": 0}}))
+    [ring] = room.cylinders.values()
+    assert (ring.radius, ring.arc, ring.height, ring.centre) == (3, (-180, 180), (0, 3), room.eye[:2])
+    assert [each.text in said.partition("Measure:")[2] for each in mistakes(room)] == [True]
+
+
+def test_ndisplays_empty_windows_and_stereo_pairs(imported):
+    file = ndisplay()
+    nodes, cameras = file["nDisplay"]["cluster"]["nodes"], file["nDisplay"]["scene"]["cameras"]
+    nodes["control"] = {"window": {"w": 0, "h": 0}, "viewports": {}}
+    nodes["two"]["window"] |= {"w": 0, "h": 0}
+    cameras["right"] = cameras["left"] | {"stereoOffset": "right"}
+    nodes["one"]["viewports"] |= {
+        f"{name}2": each | {"camera": "right"} for name, each in nodes["one"]["viewports"].items()
+    }
+    room, said = imported(file)
+    assert [(each.size, each.stereo, len(each.viewports)) for each in room.windows] == [
+        ((400, 200), "quad-buffer", 2),
+        ((300, 500), "mono", 2),
+    ]
+    assert "control: its window is empty" in said and "1 of the windows" in said and "control" in room.nodes
+    del file["nDisplay"]["scene"]
+    with pytest.raises(CaveError, match="no `scene` section"):
+        imported(file)
