@@ -21,7 +21,12 @@ PATIENCE = 240  # seconds; only a hang takes this long, even with everything sti
 
 
 def kill(pid):
-    os.kill(pid, getattr(signal, "SIGKILL", 1))  # on Windows the number is the exit code, and Task Manager gives 1
+    if WINDOWS:
+        import _winapi
+
+        _winapi.TerminateProcess(_winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, pid), 1)  # as Task Manager does
+    else:
+        os.kill(pid, signal.SIGKILL)
 
 
 def alive(pid):

@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 HOME = platformdirs.user_cache_path("cave-gestures") / "wine"
 PYTHON, VERSION = HOME / "python", "3.12"
 PACKAGES = PYTHON / "Lib" / "site-packages"
+OPENGL = PACKAGES / "panda3d" / "libpandagl.dll"
 TESTS = [
     "tests/test_windows.py",
     "tests/library/test_safety.py",
@@ -55,15 +56,16 @@ def install() -> None:
         pip("--only-binary", ":all:", "--constraint", str(constraints), *wanted.splitlines())
         installed.write_text(wanted, encoding="utf-8")
     (PACKAGES / "sitecustomize.py").write_text("import _winapi; del _winapi.CopyFile2")  # which Wine 8 lacks
+    for hidden in OPENGL.parent.glob("*.hidden"):  # by a run that was killed
+        hidden.rename(OPENGL)
     shutil.rmtree(ROOT / "build", ignore_errors=True)  # or files that are gone would be installed again
     pip("--no-deps", "--upgrade", str(ROOT))
 
 
-def wine(*arguments: str, folder: Path, opengl: bool = True) -> None:
+def wine(*arguments: str, folder: Path) -> None:
     """Wine's Python needs pipes, and not files, for its input and output."""
     command = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "wine", str(PYTHON / "python.exe"), *arguments]
     pipe, environment = subprocess.PIPE, os.environ | VARIABLES
-    environment["WINEDLLOVERRIDES"] += ";opengl32=" * (not opengl)
     with subprocess.Popen(
         command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT
     ) as run:
@@ -85,7 +87,11 @@ def main(arguments: list[str]) -> None:
         wine("-m", "cave_gestures", "demo", "--seconds", "12", "--screenshot", "demo.png", folder=folder)
         print(f"the demo's picture is {folder / 'demo.png'}")
     # Wine's offscreen OpenGL dies on Xvfb, so the tests draw with Panda3D's software renderer.
-    wine("-c", PYTEST, "--tb=short", *(arguments or TESTS), folder=folder, opengl=False)
+    hidden = OPENGL.rename(OPENGL.with_suffix(".hidden"))
+    try:
+        wine("-c", PYTEST, "--tb=short", *(arguments or TESTS), folder=folder)
+    finally:
+        hidden.rename(OPENGL)
 
 
 if __name__ == "__main__":

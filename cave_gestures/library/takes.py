@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,9 +39,10 @@ class Take(NamedTuple):
     def read(cls, file: Path, type: GestureType | None, most_bytes: float = math.inf) -> "Take":
         """The file may have come from elsewhere, and must be what `tracked` would have made."""
         storage.read_header(file)
-        return cls.of(
-            _within_limits(storage.read_frames(file, whole=True, most_bytes=most_bytes), background=type is None), type
-        )
+        with closing(
+            storage.read_frames(file, whole=True, most_bytes=most_bytes)
+        ) as frames:  # or Windows keeps it busy
+            return cls.of(_within_limits(frames, background=type is None), type)
 
 
 def _within_limits(frames: Iterable[Frame], background: bool) -> list[Frame]:

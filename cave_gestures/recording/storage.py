@@ -4,7 +4,8 @@ import gzip
 import logging
 import math
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -69,7 +70,7 @@ def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
     return count
 
 
-def records_of(path: Path, most_bytes: float = math.inf) -> Iterator[bytes]:
+def records_of(path: Path, most_bytes: float = math.inf) -> Generator[bytes, None, None]:
     with gzip.open(path) as stream:
         while prefix := stream.read(4):
             if (size := int.from_bytes(prefix, "little")) > LARGEST_RECORD:
@@ -117,13 +118,14 @@ def _frame(record: _Record) -> Frame:
     return Frame(record.time, depth, record.camera, record.people, record.button, record.wands)
 
 
-def read_frames(path: Path, whole: bool, most_bytes: float = math.inf) -> Iterator[Frame]:
+def read_frames(path: Path, whole: bool, most_bytes: float = math.inf) -> Generator[Frame, None, None]:
     """A file that was cut short is read up to the cut, unless it must be `whole`."""
     decoder, count = msgspec.msgpack.Decoder(_Record), 0
     try:
-        for frame in checked(map(_frame, map(decoder.decode, islice(records_of(path, most_bytes), 1, None)))):
-            yield frame
-            count += 1
+        with closing(records_of(path, most_bytes)) as records:  # an error must not keep the file open
+            for frame in checked(map(_frame, map(decoder.decode, islice(records, 1, None)))):
+                yield frame
+                count += 1
     except RecordingError as error:
         raise RecordingError(f"{path}: {error}") from error
     except UNREADABLE as error:

@@ -67,7 +67,9 @@ def die_at_line(number):
     def trace(frame, event, _):
         nonlocal changing
         changing = changing or frame.f_code.co_name == "changing"
-        if not frame.f_code.co_filename.endswith(("library/folder.py", "library/layout.py", "atomic.py")):
+        if not frame.f_code.co_filename.replace("\\", "/").endswith(
+            ("library/folder.py", "library/layout.py", "atomic.py")
+        ):
             return None
         reads = frame.f_code.co_name.startswith(
             (
@@ -233,7 +235,7 @@ def zipped(path, takes, files, version=1):
 
 
 def test_a_merged_file_cannot_write_outside_the_library(taught, tmp_path):
-    names = ["../../escaped.cgr", str(tmp_path / "absolute.cgr")]
+    names = ["../../escaped.cgr", (tmp_path / "absolute.cgr").as_posix()]
     files = {name: encoded(Header(), take) for name, take in zip([*names, "../x"], FRESH, strict=False)}
     file = zipped(tmp_path / "in.zip", [(name[-20:], name) for name in names], files)
     assert taught.merge(file) == 2
