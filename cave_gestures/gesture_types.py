@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-GestureType = Literal["path", "sign", "posture"]
+GestureType = Literal["path", "sign", "posture", "pose"]
 
 SPOTTER = "Spotter"  # no classifier: what the spotter found is sent
 HOLD_SECONDS = 2.0  # that are recorded of a held gesture, unless the user says
@@ -39,5 +39,10 @@ TYPES: dict[GestureType, Traits] = {
         ("PostureClassifier", "HagrD", SPOTTER),
         shaped=True,
         hold_prompt="Hold the shape up, and keep still.",
+    ),
+    "pose": Traits(
+        "A way of holding the arms, such as a T, that lasts as long as it is held.",
+        (SPOTTER,),
+        hold_prompt="Take up the pose, and keep still.",
     ),
 }

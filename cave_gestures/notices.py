@@ -6,7 +6,7 @@ import msgspec
 
 from .events import GestureEvent, NearMiss
 from .gesture_types import GestureType
-from .library.catalogue import Catalogue, Playback, Review
+from .library.catalogue import Attempt, Catalogue, Playback, Review
 from .recording.capture import Phase
 
 
@@ -67,9 +67,44 @@ class Solved(StudioMessage, frozen=True):
     on_floor: bool
 
 
+class Recalled(StudioMessage, frozen=True):
+    """The operator's recent attempts. `movement` is their last, and is given when the studio opens."""
+
+    attempts: tuple[Attempt, ...] = ()
+    movement: tuple[float, float] | None = None
+
+
+class Prompted(StudioMessage, frozen=True):
+    """What a newcomer is to make, or None for free movement; whether it `is_now` the time; and the seconds `left`."""
+
+    name: str | None
+    is_now: bool
+    number: int
+    total: int
+    left: float
+
+
+class TestSaved(StudioMessage, frozen=True):
+    file: str
+
+
 class StatusText(StudioMessage, frozen=True):
     text: str
     problem: bool = False
 
 
-Notice = Recognised | Capturing | Stored | Unsaved | Working | Listed | PlaybackReply | Reviewed | Solved | StatusText
+Notice = (
+    Recognised
+    | Capturing
+    | Stored
+    | Unsaved
+    | Working
+    | Listed
+    | PlaybackReply
+    | Reviewed
+    | Solved
+    | StatusText
+    | Recalled
+    | Prompted
+    | TestSaved
+)

@@ -131,6 +131,7 @@ def test_evaluating(cli, lab):
     for shape in ("open", "point"):
         for seed in range(5):
             library.add_take(shape, drawing("swipe-left", shape, seed), "sign")
+    recording(performance("wave")).save(lab / "monday.cgr")
     for words in commands("docs/evaluating.md"):
         cli(*words, "--divisions", 1)
     rows = [len(json.loads((lab / f"{name}.json").read_text())["results"]) for name in ("evaluation", "few", "modes")]
@@ -154,3 +155,9 @@ def test_the_kiosk(cli, lab):
 def test_porting(cli, lab):
     (lab / "my_game.py").write_text("from direct.showbase.ShowBase import ShowBase\nShowBase().run()\n")
     assert "operator-entered" in cli(*next(commands("docs/porting.md"))).stdout
+
+
+def test_tuning_and_trimming(cli, lab):
+    shutil.copytree(built_in("libraries")["starter"], lab / "my-gestures")
+    tuned, trimmed = (cli(*words).stdout for words in commands("docs/correcting.md"))
+    assert "-0.4, right hand" in tuned and "0.80 to 2.10" in trimmed

@@ -7,12 +7,13 @@ import typer
 
 from ..errors import CaveError
 from ..gesture_types import GestureType
-from .options import Force, check_output, say, write_output
+from .options import Force, RoomName, check_output, say, write_output
 
 SOURCE_HELP = (
     "A library, an .npz of paths or masks, MSRGesture3D's folder, or folders of path files or images by class."
 )
 RECOGNISER_HELP = "NAME, or NAME:KEY=VALUE,KEY=ONE/ANOTHER. Repeat it to compare. Default: all that suit the input."
+STREAM_HELP = "A continuous recording with marks, or a folder of them, to measure the library on. It may be repeated."
 PROTOCOL_HELP = "Default: leave out subjects if they are known, and otherwise k-fold."
 TUNE_HELP = "Search a grid of settings: within each fold, or once on all the takes, as the trajectory paper does."
 Otsu = Annotated[bool, typer.Option(help="Segment 8-bit and colour images; if not, their 0 is the background.")]
@@ -20,6 +21,8 @@ Otsu = Annotated[bool, typer.Option(help="Segment 8-bit and colour images; if no
 
 def evaluate(
     source: Annotated[str, typer.Argument(help=SOURCE_HELP)],
+    stream: Annotated[list[Path] | None, typer.Option(exists=True, help=STREAM_HELP)] = None,
+    room: RoomName = None,
     recogniser: Annotated[
         list[str] | None, typer.Option("--recogniser", "--recognizer", "-r", help=RECOGNISER_HELP)
     ] = None,
@@ -44,13 +47,20 @@ def evaluate(
     output: Annotated[Path, typer.Option("--output", "-o", help="Write NAME.html and NAME.json.")] = Path("evaluation"),
     force: Force = False,
 ) -> None:
-    """Compare recognisers on a library or a data set."""
+    """Compare recognisers on a library or a data set, or with --stream, measure a library as it runs live."""
     stem = output.with_suffix("") if output.suffix.lower() in (".html", ".json") else output
     if stem.is_dir() and stem.name in ("", ".."):
         stem /= "evaluation"
     page, figures = Path(f"{stem}.html"), Path(f"{stem}.json")
     for file in (page, figures):
         check_output(file, force)
+    if stream:
+        if recogniser or protocol or tune or grid or sweep or type:
+            raise CaveError(
+                "--stream measures the whole library as it is; leave out the options that compare recognisers"
+            )
+        _measure(source, stream, room, page, figures)
+        return
 
     from dataclasses import replace
 
@@ -82,6 +92,29 @@ def evaluate(
     terminal.show(evaluation)
     write_output(figures, msgspec.json.format(msgspec.json.encode(evaluation)) + b"\n")
     write_output(page, report.render(evaluation, data).encode())
+    say(f"wrote {page} and {figures}")
+
+
+def _measure(library: str, streams: list[Path], room: str | None, page: Path, figures: Path) -> None:
+    import msgspec
+
+    from ..errors import printable
+    from ..evaluation import terminal
+    from ..evaluation.streams import measuring, report
+    from ..library.library import GestureLibrary
+    from ..room import Room
+
+    files = [file for each in streams for file in (sorted(each.glob("*.[cC][gG][rR]")) if each.is_dir() else [each])]
+    if not files:
+        raise CaveError(f"there is no recording in {streams[0]}")
+    with terminal.progress_bar() as bar:
+        layout = Room.load(room) if room else None
+        evaluation, watched = measuring.measure(GestureLibrary.open(library), files, layout, bar.track)
+    terminal.show_tables(printable(f"{evaluation.library}: {evaluation.summary}"), evaluation.rows)
+    for note in evaluation.notes:
+        say(note)
+    write_output(figures, msgspec.json.format(msgspec.json.encode(evaluation)) + b"\n")
+    write_output(page, report.render(evaluation, watched).encode())
     say(f"wrote {page} and {figures}")
 
 

@@ -11,6 +11,7 @@ from .options import LIBRARY_HELP, Force, check_output, say
 if TYPE_CHECKING:
     from ..library.catalogue import Entry
     from ..library.library import GestureLibrary
+    from ..tuning import Tuning
 
 app = typer.Typer(help="Browse, check, change and share a library.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -36,10 +37,19 @@ def _warn_of_look_alikes(library: "GestureLibrary") -> None:
 
 
 def _takes(entry: "Entry") -> str:
-    groups = {"takes": entry.takes, "damaged": entry.damaged_takes, "deleted": entry.deleted_takes}
+    groups = {
+        "takes": entry.takes,
+        "damaged": entry.damaged_takes,
+        "deleted": entry.deleted_takes,
+        "not meant": entry.mistakes,
+    }
     return (
         "; ".join(f"{kind} {' '.join(map(str, numbers))}" for kind, numbers in groups.items() if numbers) or "no takes"
     )
+
+
+def _tuning(tuning: "Tuning") -> str:
+    return f"sensitivity {tuning.sensitivity:g}, {tuning.hand} hand"
 
 
 def _what(gesture: str | None, take: int | None) -> str:
@@ -52,7 +62,8 @@ def list_(library: Library) -> None:
     catalogue = _open(library).catalogue()
     say(catalogue.path + " (built in)" * catalogue.built_in + " (locked)" * catalogue.locked)
     for name, entry in catalogue.gestures.items():
-        say(f"{name} ({entry.type}): {_takes(entry)}")
+        tuned = f"; {_tuning(entry.tuning)}" * (entry.tuning != type(entry.tuning)())
+        say(f"{name} ({entry.type}): {_takes(entry)}{tuned}")
     say(f"(background): {_takes(catalogue.background)}")
     for name, entry in catalogue.deleted.items():
         say(f"{name} (deleted): {_takes(entry)}")
@@ -115,6 +126,57 @@ def restore(library: Library, gesture: GestureOrBackground = None, take: Take = 
     opened = _open(library)
     say(f"restored {_what(opened.restore(gesture, take), take)}")
     _warn_of_look_alikes(opened)
+
+
+@app.command()
+def tune(
+    library: Library,
+    gesture: Gesture,
+    sensitivity: Annotated[
+        float | None, typer.Option(help="From -1, which fires seldom, to 1. It is 0 at first.")
+    ] = None,
+    hand: Annotated[str | None, typer.Option(help="right, left or either.")] = None,
+) -> None:
+    """Set how readily a gesture fires, or tie it to one hand. With no option, show them."""
+    opened = _open(library)
+    if (sensitivity, hand) != (None, None):
+        opened.tune(gesture, sensitivity, hand)
+    say(f"{gesture}: {_tuning(opened.tuning(gesture))}")
+
+
+@app.command()
+def trim(
+    library: Library,
+    gesture: Gesture,
+    take: int,
+    start: Annotated[float | None, typer.Option(help="Seconds from the take's first frame.")] = None,
+    end: float | None = None,
+    automatic: Annotated[bool, typer.Option("--automatic", help="Let them be found again.")] = False,
+) -> None:
+    """Set where a take's gesture starts and ends. With no option, show them."""
+    opened = _open(library)
+    first, last = opened.playback(gesture, take).span
+    if automatic or (start, end) != (None, None):
+        opened.trim(
+            gesture,
+            take,
+            None if automatic else (max(first, 0) if start is None else start, last if end is None else end),
+        )
+    shown = opened.playback(gesture, take)
+    how = "set by hand" if shown.is_trimmed else "found"
+    say(f"take {take} of {gesture}: {shown.span[0]:.2f} to {shown.span[1]:.2f} of {shown.length:.2f} seconds, {how}")
+
+
+@app.command()
+def delete_counter_example(
+    library: Library,
+    gesture: Gesture,
+    number: Annotated[int, typer.Argument(help="As `list` shows it, after `not meant`.")],
+    back: Annotated[bool, typer.Option("--back", help="Restore it instead.")] = False,
+) -> None:
+    """Delete a counter-example, so that its movement may be sent as the gesture again."""
+    _open(library).delete_mistake(gesture, number, back)
+    say(f"{'restored' if back else 'deleted'} counter-example {number} of {gesture}")
 
 
 @app.command()

@@ -14,7 +14,10 @@ def train(
     gesture: Annotated[str | None, typer.Argument(help="The gesture that the takes show.")] = None,
     takes: Annotated[list[Path] | None, typer.Argument(help="Recordings of one performance each, untrimmed.")] = None,
     background: Annotated[list[Path] | None, typer.Option(help="A recording of ordinary movement.")] = None,
-    type: Annotated[str | None, typer.Option(help="For a new gesture: path (the default), sign or posture.")] = None,
+    type: Annotated[
+        str | None, typer.Option(help="For a new gesture: path (the default), sign, posture or pose.")
+    ] = None,
+    performer: Annotated[str, typer.Option(help="Who made the takes, so that `evaluate` can leave people out.")] = "",
 ) -> None:
     """Add takes to a library, train it, and list its gestures."""
     from ..library.layout import check_type
@@ -33,7 +36,7 @@ def train(
     prepared = []
     for (name, file), recording in zip(additions, recordings, strict=True):
         try:
-            prepared.append(opened.prepare(name, recording, type if name else None))
+            prepared.append(opened.prepare(name, recording, type if name else None, performer))
         except LibraryError as error:
             raise LibraryError(f"nothing was added, because of {file}: {error}") from error
     places = opened.store([new for new, _ in prepared]) if prepared else []

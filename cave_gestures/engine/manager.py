@@ -16,9 +16,10 @@ from ..gesture_types import TYPES, GestureType
 from ..library.folder import LibraryFolder
 from ..library.layout import BACKGROUND_SECONDS, LONGEST_BACKGROUND, LONGEST_TAKE, check_type
 from ..library.location import describe_library, find_library
-from ..library.names import gesture_name
+from ..library.names import gesture_name, performer_name
 from ..notices import Notice, PlaybackReply, Recognised, StatusText, StudioMessage
 from ..osc_out import OscSender
+from ..tuning import Tuning
 from ..worker import messages as m
 from .backend.backend import Backend
 from .backend.fake import ReplayBackend
@@ -102,10 +103,12 @@ class GestureManager(GestureControls):
         """Presses or lets go of the one button."""
         self.press("scene", bool(pressed))
 
-    def record(self, name: str | None, seconds: float | None = None, type: str | None = None) -> Future[None]:
+    def record(
+        self, name: str | None, seconds: float | None = None, type: str | None = None, performer: str = ""
+    ) -> Future[None]:
         """Adds the operator's next movement as a take, or with no name, as background, and trains.
 
-        A take starts and stops with the hands, unless `seconds` is given. `type` is as in `add_take`.
+        A take starts and stops with the hands, unless `seconds` is given. The rest is as in `add_take`.
         """
         longest, seconds = (
             (LONGEST_TAKE, seconds) if name is not None else (LONGEST_BACKGROUND, seconds or BACKGROUND_SECONDS)
@@ -114,12 +117,33 @@ class GestureManager(GestureControls):
             raise LibraryError(f"cannot record {seconds} seconds; the limit is {longest:.0f}")
         name = None if name is None else gesture_name(name)
         return self._scene_future(
-            m.RecordTake(name, seconds and float(seconds), type=check_type(type) if type else None)
+            m.RecordTake(
+                name,
+                seconds and float(seconds),
+                type=check_type(type) if type else None,
+                performer=performer_name(performer),
+            )
         )
 
     def train(self, library: str | Path | None = None) -> Future[None]:
         """Trains the library again, or another, and swaps the model in. `cave-library-changed` follows."""
         return self._scene_future(m.Train(None if library is None else str(find_library(library).absolute())))
+
+    def not_meant(self) -> Future[None]:
+        """Keeps the movement that was last sent as a counter-example of its gesture, and trains."""
+        return self._scene_future(m.NotMeant())
+
+    def meant(self, name: str | None = None) -> Future[None]:
+        """Keeps the last movement as a take of that gesture, or with no name, the last near miss as one of its own."""
+        return self._scene_future(m.Meant(None if name is None else gesture_name(name)))
+
+    def undo_correction(self) -> Future[None]:
+        return self._scene_future(m.UndoCorrection())
+
+    def tune(self, name: str, sensitivity: float | None = None, hand: str | None = None) -> Future[None]:
+        """Sets in the library how readily a gesture fires, from -1 to 1, or its hand: "right", "left" or "either"."""
+        Tuning().changed(sensitivity, hand)
+        return self._scene_future(m.Tune(gesture_name(name), None if sensitivity is None else float(sensitivity), hand))
 
     def give_to_studio(self, to_studio: bool) -> None:
         """The studio hears every gesture and the select button, and the scene none of them."""
@@ -267,6 +291,8 @@ class GestureManager(GestureControls):
                     self._notices.append(replace(news, events=[each for each in events if each.kind != "select"]))
             case StudioMessage() if self._studio_open or isinstance(news, PlaybackReply):
                 self._notices.append(news)
+            case StatusText(text):
+                log.warning("%s", text)
             case m.Trained(library, names, on_request):
                 if on_request or names != self.names:
                     self._events.append(status("library-changed", now))

@@ -80,7 +80,9 @@ class Experiment:
             on_contender(str(contender))
             results.append(self._measure(runner, contender))
             points = (self._measure(runner, each) for each in swept)
-            results[-1].sweep = [SweepPoint(p.parameters["dimensions"], p.accuracy, p.search) for p in points]
+            results[-1].sweep = [
+                SweepPoint(p.parameters["dimensions"], p.accuracy, p.search, p.interval) for p in points
+            ]
         return Evaluation(
             dataset=data.name,
             type=data.type,

@@ -1,9 +1,8 @@
 """Finds out what kind of input it has been given, and reads it."""
 
 from pathlib import Path
-from typing import get_args
 
-from ..gesture_types import GestureType
+from ..gesture_types import TYPES, GestureType
 from ..library.layout import SETTINGS
 from ..library.library import GestureLibrary
 from ..library.location import find_library
@@ -39,8 +38,16 @@ def _read(path: Path, options: ReadOptions, track: Track[Path]) -> Dataset:
 
 def _read_library(library: GestureLibrary, wanted: GestureType | None) -> Dataset:
     """Reads the takes of the wanted type, or else of the type that has most gestures."""
-    examples = {type: library.examples(type) for type in ((wanted,) if wanted else get_args(GestureType))}
+    if wanted == "pose":
+        raise EvaluationError("poses have one recogniser, and so nothing to compare; measure them with --stream")
+    types = (wanted,) if wanted else (type for type, traits in TYPES.items() if len(traits.recognisers) > 1)
+    examples = {type: library.examples(type) for type in types}
     type = max(examples, key=lambda type: len({example.name for example in examples[type]}))
     notes = [f"It also has {other}s; see --type." for other, found in examples.items() if found and other != type]
-    takes = (Take(f"{each.name}, take {each.take}", each.name, None, each.sample) for each in examples[type])
+    if 0 < (unnoted := sum(not each.performer for each in examples[type])) < len(examples[type]):
+        notes.append(f"Nobody can be left out, since {unnoted} of the takes do not say who made them.")
+    takes = (
+        Take(f"{each.name}, take {each.take}", each.name, each.performer or None, each.sample)
+        for each in examples[type]
+    )
     return Dataset.of(library.path.name, type, takes, notes)

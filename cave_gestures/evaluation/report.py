@@ -14,18 +14,25 @@ def _embedded(content: bytes, kind: str) -> str:
     return f"data:image/{kind};base64,{b64encode(content).decode()}"
 
 
-def render(evaluation: Evaluation, data: Dataset) -> str:
+def templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader(__package__, ".")
-    templates = jinja2.Environment(
+    return jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    return templates.get_template("report.html").render(
-        evaluation=evaluation,
-        rows=result_rows(evaluation),
-        sweep_rows=sweep_rows(evaluation),
-        charts=charts,
-        chart=lambda draw, results: _embedded(charts.svg(draw, results), "svg+xml"),
-        confusions=lambda result: list(sketches.worst_confusions(data, result)),
-        takes=data.takes,
-        sketch=lambda take: _embedded(sketches.png(take, data.type == "path"), "png"),
+
+
+def render(evaluation: Evaluation, data: Dataset) -> str:
+    return (
+        templates()
+        .get_template("report.html")
+        .render(
+            evaluation=evaluation,
+            rows=result_rows(evaluation),
+            sweep_rows=sweep_rows(evaluation),
+            charts=charts,
+            chart=lambda draw, results: _embedded(charts.svg(draw, results), "svg+xml"),
+            confusions=lambda result: list(sketches.worst_confusions(data, result)),
+            takes=data.takes,
+            sketch=lambda take: _embedded(sketches.png(take, data.type == "path"), "png"),
+        )
     )

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from .contenders import Parameters
+from .intervals import Interval
 
 
 class Search(Struct):
@@ -29,6 +30,7 @@ class SweepPoint(Struct):
     dimensions: int
     accuracy: float
     search: Search | None
+    interval: Interval
 
 
 class Result(Struct):
@@ -36,6 +38,7 @@ class Result(Struct):
     recogniser: str
     parameters: Parameters
     accuracy: float
+    interval: Interval  # of 95%, with each take counted once however often it was tested
     deviation: float  # among `scores`
     scores: dict[str, float]  # for each subject, division or fold
     confusion: list[list[int]]  # a row for each true class

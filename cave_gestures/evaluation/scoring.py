@@ -6,6 +6,7 @@ from statistics import fmean, median, pstdev
 import numpy as np
 
 from ..plugins.classifiers import Choice
+from . import intervals
 from .contenders import Contender
 from .dataset import Dataset
 from .protocols import Fold
@@ -33,6 +34,7 @@ def score(
         recogniser=contender.recogniser,
         parameters=contender.parameters,
         accuracy=accuracy,
+        interval=intervals.of_share(accuracy / 100, int(np.count_nonzero(tests))),
         deviation=pstdev(scores.values()),
         scores=scores,
         confusion=confusion.tolist(),

@@ -12,11 +12,20 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
+def _span(interval: tuple[float, float]) -> str:
+    return f"{interval[0]:.1f} to {interval[1]:.1f}"
+
+
 def result_rows(evaluation: Evaluation) -> Rows:
     tuned = any(result.search for result in evaluation.results)
-    rows = [["Recogniser", "Accuracy", "SD", *["Tuning", "Gap", "Chosen"] * tuned, "Training", "Query"]]
+    rows = [["Recogniser", "Accuracy", "95% interval", "SD", *["Tuning", "Gap", "Chosen"] * tuned, "Training", "Query"]]
     for result in evaluation.results:
-        figures = [f"{result.accuracy:.1f}%", f"{result.deviation:.1f}", *_tuning_cells(result) * tuned]
+        figures = [
+            f"{result.accuracy:.1f}%",
+            _span(result.interval),
+            f"{result.deviation:.1f}",
+            *_tuning_cells(result) * tuned,
+        ]
         rows.append([result.name, *figures, duration(result.fit_seconds), duration(result.query_seconds)])
     return rows
 
@@ -33,7 +42,7 @@ def sweep_rows(evaluation: Evaluation) -> Rows:
     """Empty if there was no sweep."""
     swept = [result for result in evaluation.results if result.sweep]
     rows = [
-        [str(points[0].dimensions), *(f"{point.accuracy:.1f}%" for point in points)]
+        [str(points[0].dimensions), *(f"{point.accuracy:.1f}% ({_span(point.interval)})" for point in points)]
         for points in zip(*(result.sweep for result in swept), strict=True)
     ]
     return rows and [["Dimensions", *short_names(swept)], *rows]

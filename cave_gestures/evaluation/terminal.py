@@ -10,7 +10,7 @@ from rich.table import Column, Table
 
 from .experiment import Experiment
 from .results import Evaluation
-from .table import result_rows, sweep_rows
+from .table import Rows, result_rows, sweep_rows
 
 UNWRAPPED = 400  # columns, when the output goes to a file
 
@@ -34,15 +34,22 @@ def run_watched(experiment: Experiment) -> Evaluation:
         return experiment.run(announce, lambda: bar.advance(task))
 
 
-def show(evaluation: Evaluation) -> None:
+def show_tables(title: str, *tables: Rows) -> Console:
     console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else UNWRAPPED)
-    console.print(f"{evaluation.dataset}: {evaluation.summary}")
-    for headings, *rows in filter(None, (result_rows(evaluation), sweep_rows(evaluation))):
+    console.print(title)
+    for headings, *rows in filter(None, tables):
         columns = (Column(each, justify="right" if n else "left", overflow="fold") for n, each in enumerate(headings))
         table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
         for row in rows:
             table.add_row(*row)
         console.print("", table)
+    return console
+
+
+def show(evaluation: Evaluation) -> None:
+    console = show_tables(
+        f"{evaluation.dataset}: {evaluation.summary}", result_rows(evaluation), sweep_rows(evaluation)
+    )
     console.print("", *filter(None, (*evaluation.notes, evaluation.search_summary)), sep="\n")
     best = shlex.quote(max(evaluation.results, key=lambda result: result.accuracy).choice)
     console.print(

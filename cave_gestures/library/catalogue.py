@@ -6,6 +6,8 @@ from ..events import Hand
 from ..frames import Crop
 from ..geometry import Point
 from ..gesture_types import GestureType
+from ..poses import Arms
+from ..tuning import Tuning
 
 Joints = dict[str, Point]
 
@@ -20,6 +22,9 @@ class Entry(msgspec.Struct, frozen=True):
     damaged_takes: tuple[int, ...] = ()
     sketch: tuple[tuple[Point, ...], ...] = ()
     portrait: Crop | None = None  # of the hand, where its shape matters
+    tuning: Tuning = Tuning()
+    mistakes: tuple[int, ...] = ()  # the numbers of its counter-examples
+    arms: Arms = ()  # of a pose
 
 
 class Catalogue(msgspec.Struct, frozen=True):
@@ -33,6 +38,7 @@ class Catalogue(msgspec.Struct, frozen=True):
     background: Entry
     deleted: dict[str, Entry]
     problems: tuple[str, ...]
+    performers: tuple[str, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -40,7 +46,10 @@ class Catalogue(msgspec.Struct, frozen=True):
 
 
 class Playback(msgspec.Struct, frozen=True):
-    """The part of a take that is the gesture, in the body's frame, timed from 0."""
+    """The part of a take that is the gesture, in the body's frame, timed from 0.
+
+    `span` is when that begins and ends in the take, which lasts `length` seconds.
+    """
 
     name: str
     take: int
@@ -48,6 +57,19 @@ class Playback(msgspec.Struct, frozen=True):
     times: tuple[float, ...]
     joints: tuple[Joints, ...]
     crops: tuple[Crop | None, ...]
+    span: tuple[float, float] = (0.0, 0.0)
+    length: float = 0.0
+    is_trimmed: bool = False
+
+
+class Attempt(msgspec.Struct, frozen=True):
+    """A movement that was `sent` as a gesture, or came near it. Its `log_odds` are those at a sensitivity of 0."""
+
+    name: str
+    sent: bool
+    start: float
+    end: float
+    log_odds: float
 
 
 class TakeReview(msgspec.Struct, frozen=True):

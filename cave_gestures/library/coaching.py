@@ -7,7 +7,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from recognizers.spotting.features import BOTH
-from recognizers.spotting.scoring import confidence
 from recognizers.spotting.segmentation import COUNTER, travel
 from recognizers.spotting.selection import SECOND_LOOK, Candidate
 from recognizers.spotting.spotter import candidates_in
@@ -18,6 +17,7 @@ from ..frames import HANDS, Frame
 from ..gesture_types import TYPES
 from ..spotting import Demonstration, GestureModel, Model, PersonSpotter, learn
 from ..spotting.trajectory import Trajectory, hands_of
+from ..tuning import score_of
 from .catalogue import Review, TakeReview
 from .takes import Take
 from .training import TrainingCache
@@ -79,7 +79,11 @@ def without_some(gesture: GestureModel, name: str, takes: list[Demonstration]) -
     """Learns a gesture from fewer takes. It keeps its counter-examples, as a long background is slow to go through."""
     fresh = learn({name: takes})[name]
     counter_examples = [each for each in gesture.templates if each.cut == COUNTER]
-    return {name: fresh._replace(templates=fresh.templates + counter_examples)}
+    return {
+        name: fresh._replace(
+            templates=fresh.templates + counter_examples, surely_meant=gesture.surely_meant, tuning=gesture.tuning
+        )
+    }
 
 
 def try_take(take: Take, name: str, model: Model) -> Trial:
@@ -92,7 +96,7 @@ def try_take(take: Take, name: str, model: Model) -> Trial:
         best = max(best, spotter.scores.get(name, 0.0))
         if name in sent and take.shown and frame.time > take.shown.seconds[1] + SECOND_LOOK:
             break  # every rival has been seen by now
-    own = max([best, *(confidence(each.log_odds) for each in passing if model.names[each.gesture] == name)])
+    own = max([best, *(score_of(each.log_odds) for each in passing if model.names[each.gesture] == name)])
     rivals = {model.names[each.gesture] for each in passing if _is_close(each, take, own)} - {name}
     if name in sent:
         return Trial(sent[name], True, None, rivals)
@@ -109,7 +113,7 @@ def _is_close(rival: Candidate, take: Take, own_score: float) -> bool:
         return False
     start, end = take.shown.seconds
     covered = min(rival.end, end) - max(rival.start, start)
-    return covered > SAME_STRETCH * (end - start) and confidence(rival.log_odds + CLOSE_BEHIND) > own_score
+    return covered > SAME_STRETCH * (end - start) and score_of(rival.log_odds + CLOSE_BEHIND) > own_score
 
 
 def _like_resting(gesture: GestureModel, ordinary: Sequence[Sequence[Frame]]) -> bool:

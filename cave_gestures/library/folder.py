@@ -19,6 +19,7 @@ from .fingerprints import Fingerprints, fingerprint
 from .layout import (
     DELETED,
     DESCRIPTION,
+    FIRST_VERSION,
     LOCK_SECONDS,
     SETTINGS,
     VERSION,
@@ -61,7 +62,7 @@ class LibraryFolder:
                 raise LibraryError(f"{self.path} holds other files and is not a gesture library; name an empty folder")
             with self._lock:
                 if not (self.path / SETTINGS).exists():
-                    write_json(self.path / SETTINGS, LibrarySettings(VERSION))
+                    write_json(self.path / SETTINGS, LibrarySettings(FIRST_VERSION))
         except OSError as error:
             raise LibraryError(f"cannot make a library at {self.path}: {error.strerror}") from error
 
@@ -142,6 +143,36 @@ class LibraryFolder:
         with self.changing(even_if_locked=changes.keys() == {"locked"}):
             write_json(self.path / SETTINGS, replace(self.settings(), **changes))
 
+    def upgrade(self) -> None:
+        """Marks the library as one that the first release would misread, and so must refuse."""
+        if self.settings().version < VERSION:
+            self.configure(version=VERSION)
+
+    def tune(self, name: str, sensitivity: float | None, hand: str | None) -> None:
+        with self.changing():
+            shelf = self.shelf(name)
+            if (tuning := shelf.tuning.changed(sensitivity, hand)) != shelf.tuning:
+                self.upgrade()
+                write_json(shelf.folder / DESCRIPTION, Description(gesture_name(name), shelf.type, tuning=tuning))
+
+    def add_mistake(self, name: str, recording: bytes) -> Place:
+        """Stores a counter-example, unless the gesture has it already."""
+        with self.changing():
+            shelf = self.shelf(name).mistakes
+            if known := self._fingerprints.within(shelf.folder).get(fingerprint(recording)):
+                return Place(shelf.name, known)
+            self.upgrade()
+            shelf.folder.mkdir(exist_ok=True)
+            with replacing(shelf.folder / file_name(number := shelf.next_number())) as output:
+                output.write(recording)
+            return Place(shelf.name, number, is_new=True)
+
+    def move_mistake(self, name: str, number: int, back: bool) -> None:
+        """Deletes a counter-example, or brings it back."""
+        with self.changing():
+            shelf = self.shelf(name).mistakes
+            _move(shelf.take(number, deleted=back), shelf.folder if back else shelf.folder / DELETED)
+
     def place_of(self, take: NewTake) -> Place | None:
         """Where the library has those frames already, in whichever gesture."""
         return self._finder()(take, fingerprint(take.recording))
@@ -180,6 +211,8 @@ class LibraryFolder:
                     raise LibraryError(f"{name!r} is given as both a {type} and a {types[name]}")
             for name, type in types.items():
                 _check_takes_type(shelves.get(name), type)
+            if "pose" in types.values():
+                self.upgrade()
             return self._store(takes, marks, places, shelves)
 
     def _store(
@@ -234,7 +267,7 @@ class LibraryFolder:
         with self.changing():
             shelf = self.shelf(name)
             self._clear_name(new_name)
-            write_json(shelf.folder / DESCRIPTION, Description(new_name, shelf.type))
+            write_json(shelf.folder / DESCRIPTION, Description(new_name, shelf.type, tuning=shelf.tuning))
 
     def delete(self, name: str | None, take: int | None) -> None:
         with self.changing():
@@ -247,9 +280,10 @@ class LibraryFolder:
                 # An earlier one of its name steps aside, so that `restore` brings back the one just deleted.
                 if earlier := (gone := self.shelves(deleted=True)).get(shelf.name):
                     write_json(
-                        earlier.folder / DESCRIPTION, Description(free_name(shelf.name, gone), earlier.type, True)
+                        earlier.folder / DESCRIPTION,
+                        Description(free_name(shelf.name, gone), earlier.type, True, earlier.tuning),
                     )
-                write_json(shelf.folder / DESCRIPTION, Description(shelf.name, shelf.type, deleted=True))
+                write_json(shelf.folder / DESCRIPTION, Description(shelf.name, shelf.type, True, shelf.tuning))
 
     def restore(self, name: str | None, take: int | None) -> str | None:
         """Returns the name, which is a new one if its own has been taken since."""
@@ -271,13 +305,13 @@ class LibraryFolder:
             for file in back:
                 _move(file, shelf.folder / DELETED)
             self._clear_name(name := free_name(shelf.name, self.gestures()))
-            write_json(shelf.folder / DESCRIPTION, Description(name, shelf.type))
+            write_json(shelf.folder / DESCRIPTION, Description(name, shelf.type, tuning=shelf.tuning))
             return name
 
 
 def _described(folder: Path) -> tuple[bool, Shelf]:
     description = read_json(folder / DESCRIPTION, Description)
-    return description.deleted, Shelf(gesture_name(description.name), description.type, folder)
+    return description.deleted, Shelf(gesture_name(description.name), description.type, folder, description.tuning)
 
 
 def _check_takes_type(shelf: Shelf | None, type: GestureType) -> None:

@@ -13,11 +13,12 @@ from ..errors import LibraryError, PluginError
 from ..gesture_types import TYPES, GestureType
 from ..plugins import classifiers
 from ..recording.storage import SUFFIX
+from ..tuning import Tuning
 
-VERSION = 1
+FIRST_VERSION, VERSION = 1, 2  # a library keeps the first until it has a pose, a tuning, a trim or a counter-example
 LONGEST_TAKE, LONGEST_BACKGROUND = 60.0, 3600.0  # seconds
 BACKGROUND_SECONDS = 20.0  # that are recorded, unless the user says
-SETTINGS, DESCRIPTION, DELETED = "library.json", "gesture.json", "deleted"
+SETTINGS, DESCRIPTION, DELETED, MISTAKES = "library.json", "gesture.json", "deleted", "not-meant"
 LOCK_SECONDS = 30
 Stored = TypeVar("Stored")
 
@@ -35,6 +36,7 @@ class Description(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
     name: str
     type: GestureType
     deleted: bool = False
+    tuning: Tuning = Tuning()
 
 
 class Shelf(NamedTuple):
@@ -43,6 +45,12 @@ class Shelf(NamedTuple):
     name: str | None
     type: GestureType
     folder: Path
+    tuning: Tuning = Tuning()
+
+    @property
+    def mistakes(self) -> "Shelf":
+        """Its counter-examples."""
+        return self._replace(folder=self.folder / MISTAKES)
 
     @property
     def teaches(self) -> GestureType | None:
@@ -89,7 +97,7 @@ def file_name(number: int) -> str:
 def read_json(path: Path, kind: type[Stored]) -> Stored:
     try:
         return msgspec.json.decode(patiently(lambda: path.read_text(encoding="utf-8-sig")), type=kind)
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError, RecursionError, LibraryError) as error:
         raise LibraryError(f"cannot read {path}: {error}") from error
 
 

@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from recognizers.spotting.features import BOTH
+
+from ..atomic import replacing
 from ..builtin import built_in
 from ..errors import LibraryError, PluginError
 from ..events import Hand
@@ -21,13 +24,14 @@ from ..recording import Recording, storage
 from ..spotting import LEARNERS, Demonstration, Model
 from ..spotting.classifiers import Classifiers
 from ..spotting.trajectory import HAND_NAMES
+from ..tuning import Tuning
 from . import archive, coaching, takes
 from .catalogue import Catalogue, Entry, Playback, Review
 from .folder import LibraryFolder
-from .layout import NewTake, Place, Shelf, check_type
+from .layout import FIRST_VERSION, NewTake, Place, Shelf, check_type
 from .location import find_library, is_built_in, own_copy
 from .lookalikes import look_alikes, shown_by
-from .names import free_name, gesture_name, mirror_name
+from .names import free_name, gesture_name, mirror_name, performer_name
 from .takes import Take
 from .training import TrainingCache
 
@@ -40,6 +44,7 @@ class Example(NamedTuple):
     name: str
     take: int
     sample: Array
+    performer: str = ""
 
 
 class GestureLibrary:
@@ -53,7 +58,7 @@ class GestureLibrary:
         self._folder = LibraryFolder(Path(folder), create=True)
         self.warnings: list[str] = []
         self._training, self._changed = TrainingCache(), set[str]()
-        self._trained: object = {}, self._folder.settings().recognisers
+        self._trained: object = {}, self._folder.settings().recognisers, []
 
     @classmethod
     def open(cls, name: str | Path) -> "GestureLibrary":
@@ -106,12 +111,13 @@ class GestureLibrary:
         usable = self._read().gestures.get(gesture_name(name), {})
         return [file for number, file in shelf.takes().items() if number in usable]
 
-    def add_take(self, name: str, take: Recording, type: str | None = None) -> Hand:
+    def add_take(self, name: str, take: Recording, type: str | None = None, performer: str = "") -> Hand:
         """Stores the operator's joints and hands, and returns the hand that was found to make the gesture.
 
-        `type` is "path", "sign" or "posture". It defaults to the gesture's own, and for a new gesture to "path".
+        `type` is "path", "sign", "posture" or "pose". It defaults to the gesture's own, and for a new one to "path".
+        `performer` says who made it, so that the library can be scored on people who are left out.
         """
-        new, hand = self.prepare(name, take, type)
+        new, hand = self.prepare(name, take, type, performer)
         self.store([new])
         return hand
 
@@ -119,11 +125,14 @@ class GestureLibrary:
         """Stores ordinary movement, so that what merely resembles a gesture in it is no longer taken for one."""
         self.store([self.prepare(None, recording)[0]])
 
-    def prepare(self, name: str | None, recording: Recording, type: str | None = None) -> tuple[NewTake, Hand]:
+    def prepare(
+        self, name: str | None, recording: Recording, type: str | None = None, performer: str = ""
+    ) -> tuple[NewTake, Hand]:
         """The first half of `add_take` or `add_background`, which changes nothing."""
         name = None if name is None else gesture_name(name)
         checked = self.type_of(name, type)
         header, frames = takes.tracked(recording, background=name is None)
+        header = replace(header, performer=performer_name(performer) or header.performer, trim=None)
         shown = Take.of(frames, checked if name else None).shown
         return NewTake(name, checked, takes.encoded(header, frames)), HAND_NAMES[shown.channel] if shown else "both"
 
@@ -168,6 +177,40 @@ class GestureLibrary:
             raise LibraryError(str(error)) from error
         with (own := self._own_folder()).changing():
             own.configure(recognisers=own.settings().recognisers | {type: str(choice)})
+
+    def tuning(self, name: str) -> Tuning:
+        return self._folder.shelf(name).tuning
+
+    def tune(self, name: str, sensitivity: float | None = None, hand: str | None = None) -> None:
+        """Sets how readily a gesture fires, from -1 to 1, or ties it to the "right" or "left" hand, or to "either"."""
+        if self.tuning(name).changed(sensitivity, hand).hand != "either" and hand:
+            self._takes_of(name)
+            if all(shown.channel == BOTH for shown in self._shown(gesture_name(name)).values()):
+                raise LibraryError(f"{name!r} is made with both hands, so it cannot be tied to one")
+        self._own_folder().tune(name, sensitivity, hand)
+
+    def trim(self, name: str, take: int, span: tuple[float, float] | None) -> None:
+        """Says when a take's gesture begins and ends, in seconds from its start, or with None lets that be found.
+
+        Every frame is kept.
+        """
+        old = self._take(name, take)
+        header = replace(old.header, trim=span and (float(span[0]), float(span[1])))
+        Take.of(old.frames, self.type_of(name), header)
+        with (own := self._own_folder()).changing():
+            own.upgrade()
+            with replacing(own.shelf(name).take(take)) as output:
+                storage.write(output, header, old.frames)
+
+    def add_mistake(self, name: str, recording: Recording) -> int:
+        """Stores a movement that was taken for a gesture and not meant as it, and returns its number."""
+        self._folder.shelf(name)
+        return self._own_folder().add_mistake(name, takes.encoded(*takes.tracked(recording, background=False))).number
+
+    def delete_mistake(self, name: str, number: int, back: bool = False) -> None:
+        """Deletes a counter-example or, with `back`, restores it."""
+        self._folder.shelf(name)
+        self._own_folder().move_mistake(name, number, back)
 
     def rename(self, name: str, new_name: str) -> None:
         new_name = gesture_name(new_name)
@@ -214,10 +257,20 @@ class GestureLibrary:
         A gesture that has since been renamed here is known by its takes.
         """
         with tempfile.TemporaryDirectory() as scratch:
-            new, recognisers = archive.unpack(Path(file), Path(scratch))
-            added = sum(place.is_new for place in self.store(new, following=True))
-        self._folder.configure(recognisers=recognisers | self._folder.settings().recognisers)
-        return added
+            found = archive.unpack(Path(file), Path(scratch))
+            with (own := self._own_folder()).changing():
+                if found.version > FIRST_VERSION:
+                    own.upgrade()
+                places = self.store(found.takes, following=True)
+                homes = {take.name: place.name or "" for take, place in zip(found.takes, places, strict=True)}
+                for name, _, recording in found.mistakes:
+                    assert isinstance(recording, Path)
+                    places.append(own.add_mistake(homes[name], recording.read_bytes()))
+                for name, tuning in found.tunings.items():
+                    if self.tuning(homes[name]) == Tuning():
+                        own.tune(homes[name], tuning.sensitivity, tuning.hand)
+                own.configure(recognisers=found.recognisers | own.settings().recognisers)
+        return sum(place.is_new for place in places)
 
     def train(self, progress: Progress = lambda _: None) -> Model:
         """A damaged take is named in the log and left out."""
@@ -246,9 +299,21 @@ class GestureLibrary:
         def entry(shelf: Shelf, usable: dict[int, Take] | None) -> Entry:
             numbers = tuple(shelf.takes())
             damaged = () if usable is None else tuple(number for number in numbers if number not in usable)
-            plain = Entry(shelf.name, shelf.type, numbers, tuple(shelf.takes(deleted=True)), damaged)
+            plain = Entry(
+                shelf.name,
+                shelf.type,
+                numbers,
+                tuple(shelf.takes(deleted=True)),
+                damaged,
+                tuning=shelf.tuning,
+                mistakes=tuple(shelf.mistakes.takes()),
+            )
             shown = next(iter(usable.values())).shown if usable else None
-            return replace(plain, sketch=takes.sketch(shown), portrait=takes.portrait(shown)) if shown else plain
+            return (
+                replace(plain, sketch=takes.sketch(shown), portrait=takes.portrait(shown), arms=shown.arms)
+                if shown
+                else plain
+            )
 
         return Catalogue(
             path=str(self.path),
@@ -259,6 +324,9 @@ class GestureLibrary:
             background=entry(self._folder.background, training.background),
             deleted={name: entry(shelf, None) for name, shelf in self._folder.shelves(deleted=True).items()},
             problems=tuple(training.problems),
+            performers=tuple(
+                sorted({take.header.performer for own in training.gestures.values() for take in own.values()} - {""})
+            ),
         )
 
     def playback(self, name: str, take: int | None = None) -> Playback:
@@ -267,13 +335,15 @@ class GestureLibrary:
         shown = self._shown(name)[take]
         seen = takes.in_body_frame(frames, *shown.seconds)
         times, crops = tuple(time - min(seen) for time in seen), tuple(takes.portrait(shown, time) for time in seen)
-        return Playback(name, take, HAND_NAMES[shown.channel], times, tuple(seen.values()), crops)
+        first, trim = frames[0].time, self._training.gestures[name][take].header.trim
+        span, hand = trim or (shown.seconds[0] - first, shown.seconds[1] - first), HAND_NAMES[shown.channel]
+        return Playback(name, take, hand, times, tuple(seen.values()), crops, span, frames[-1].time - first, bool(trim))
 
     def examples(self, type: GestureType = "path") -> list[Example]:
         """Each take of that type, trimmed, as a recogniser takes it."""
         training = self._read()
         return [
-            Example(name, number, LEARNERS[type].sample(shown))
+            Example(name, number, LEARNERS[type].sample(shown), training.gestures[name][number].header.performer)
             for name in training.gestures
             if training.shelves[name].type == type
             for number, shown in self._shown(name).items()

@@ -40,3 +40,10 @@ def folder_hint(name: str) -> str:
     """A safe likeness of the name, for people who browse the folder."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     return "-".join(re.findall("[a-z0-9]+", plain))[:32]
+
+
+def performer_name(text: str) -> str:
+    """Folded, so that one person is not taken for two."""
+    if len(name := fold(text)) > 64 or not name.isprintable():
+        raise LibraryError(f"a performer's name must be printable and 64 characters at most, and {text[:80]!r} is not")
+    return name

@@ -30,19 +30,24 @@ class Take(NamedTuple):
 
     frames: list[Frame]
     shown: Demonstration | None
+    header: Header = Header()
 
     @classmethod
-    def of(cls, frames: list[Frame], type: GestureType | None) -> "Take":
-        return cls(frames, LEARNERS[type].trim(frames) if type else None)
+    def of(cls, frames: list[Frame], type: GestureType | None, header: Header | None = None) -> "Take":
+        header, first, length = header or Header(), frames[0].time, frames[-1].time - frames[0].time
+        if (trim := header.trim) and not 0 <= trim[0] < min(trim[1], length):
+            raise LibraryError(f"a take of {length:.2f} seconds cannot be trimmed to {trim[0]:g} to {trim[1]:g}")
+        span = trim and (first + trim[0], first + trim[1])
+        return cls(frames, LEARNERS[type].trim(frames, span) if type else None, header)
 
     @classmethod
     def read(cls, file: Path, type: GestureType | None, most_bytes: float = math.inf) -> "Take":
         """The file may have come from elsewhere, and must be what `tracked` would have made."""
-        storage.read_header(file)
+        header = storage.read_header(file)
         with closing(
             storage.read_frames(file, whole=True, most_bytes=most_bytes)
         ) as frames:  # or Windows keeps it busy
-            return cls.of(_within_limits(frames, background=type is None), type)
+            return cls.of(_within_limits(frames, background=type is None), type, header)
 
 
 def _within_limits(frames: Iterable[Frame], background: bool) -> list[Frame]:
@@ -66,7 +71,7 @@ def _within_limits(frames: Iterable[Frame], background: bool) -> list[Frame]:
 
 def tracked(recording: Recording, background: bool) -> tuple[Header, list[Frame]]:
     """The operator alone, with no images but the hands'."""
-    pipeline, header = Pipeline(), recording.header
+    pipeline, header = Pipeline(), replace(recording.header, marks=())
 
     def operator_alone() -> Iterator[Frame]:
         nonlocal header

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import LibraryError, RecordingError
 from ..gesture_types import GestureType
 from ..plugins import classifiers
-from ..spotting import GestureModel, learn
+from ..spotting import LEARNERS, GestureModel, learn
 from .fingerprints import fingerprint
 from .folder import LibraryFolder
 from .layout import Shelf
@@ -39,6 +39,7 @@ class TrainingCache:
         self.shelves: dict[str, Shelf] = {}
         self.gestures: dict[str, dict[int, Take]] = {}
         self.background: dict[int, Take] = {}
+        self.mistakes: dict[str, dict[int, Take]] = {}
         self.recognisers: dict[GestureType, str] = {}
         self.problems: list[str] = []
         self._read: dict[Stamp, Take | str] = {}
@@ -53,7 +54,7 @@ class TrainingCache:
     @property
     def version(self) -> object:
         """Equal for two readings only if they teach the same."""
-        return self._sources, self.recognisers
+        return self._sources, self.recognisers, [self.shelves[name].tuning for name in self.gestures]
 
     def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> "TrainingCache":
         problems = list(folder.strays())
@@ -69,6 +70,11 @@ class TrainingCache:
         shelves = (*self.shelves.values(), folder.background)
         stamps = {shelf.name: {n: _stamp(file) for n, file in shelf.takes().items()} for shelf in shelves}
         wanted = [(stamp, shelf.teaches) for shelf in shelves for stamp in stamps[shelf.name].values()]
+        mistakes = {
+            name: {n: _stamp(file) for n, file in shelf.mistakes.takes().items()}
+            for name, shelf in self.shelves.items()
+        }
+        wanted += [(stamp, None) for own in mistakes.values() for stamp in own.values()]
         before, self._read = self._read, {}
         for done, (stamp, teaches) in enumerate(wanted, 1):
             known = before.get(stamp)
@@ -91,7 +97,10 @@ class TrainingCache:
 
         self.gestures = {name: takes for name in self.shelves if (takes := usable(stamps[name]))}
         self.background = usable(stamps[None])
-        self._sources = {name: (*stamps[name].values(), *stamps[None].values()) for name in self.gestures}
+        self.mistakes = {name: usable(own) for name, own in mistakes.items()}
+        self._sources = {
+            name: (*stamps[name].values(), *stamps[None].values(), *mistakes[name].values()) for name in self.gestures
+        }
         problems += [problem for problem in self._read.values() if isinstance(problem, str)]
         for problem in sorted(set(problems) - set(self.problems)):
             log.warning("%s", problem)
@@ -106,9 +115,12 @@ class TrainingCache:
         shown = {name: [take.shown for take in takes.values() if take.shown] for name, takes in stale.items()}
         background = [take.frames for take in self.background.values()]
         fresh = learn(shown, background, lambda: progress(next(steps) / total)) if shown else {}
+        for name, gesture in fresh.items():
+            if mistakes := [each.frames for each in self.mistakes[name].values()]:
+                fresh[name] = LEARNERS[gesture.type].corrected(gesture, mistakes)
         gesture_models = {name: fresh.get(name) or self._gesture_models[self._sources[name]] for name in self.gestures}
         self._gesture_models = {self._sources[name]: gesture for name, gesture in gesture_models.items()}
-        return gesture_models
+        return {name: each._replace(tuning=self.shelves[name].tuning) for name, each in gesture_models.items()}
 
 
 def _take_or_problem(file: Path, type: GestureType | None) -> Take | str:

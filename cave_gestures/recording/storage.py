@@ -26,13 +26,27 @@ LFS_POINTER = b"version https://git-lfs"
 UNREADABLE = (OSError, EOFError, zlib.error, ValueError, RecursionError)  # what damaged records raise
 
 
+class Mark(msgspec.Struct, frozen=True):
+    """A gesture was performed between these seconds from a recording's first frame."""
+
+    start: float
+    end: float
+    name: str
+
+
 class Header(msgspec.Struct, frozen=True):
-    """`placed` says that positions are in the coordinates of a room; `tracked_by`, what found the joints."""
+    """`placed` says that positions are in the coordinates of a room; `tracked_by`, what found the joints.
+
+    `trim` is when a take's gesture begins and ends, in seconds from its first frame, if somebody has said so.
+    """
 
     kind: str = KIND
     version: int = VERSION
     placed: bool = False
     tracked_by: str = ""
+    performer: str = ""
+    trim: tuple[float, float] | None = None
+    marks: tuple[Mark, ...] = ()
 
 
 class _Version(msgspec.Struct):

@@ -11,6 +11,7 @@ from ..errors import LibraryError
 from ..frames import Frame
 from ..geometry import Array
 from ..gesture_types import GestureType
+from ..poses import Arms
 from .observations import HandObservation, between, observations_in, shape_distance
 from .trajectory import hands_of
 
@@ -20,13 +21,14 @@ TOO_FAR = (
     "no hand's shape can be made out in this take; stand nearer to a depth sensor, with the hand clear of the body"
 )
 
+Span = tuple[float, float]
 Hands = tuple[list[HandObservation], list[HandObservation]]
 
 
 class Demonstration(NamedTuple):
     """A posture, and a sign that is made on the spot, have no `movement`. A path has no observations in `hands`.
 
-    `path` is (frames, hands, 3) in the body's frame, during the gesture's `seconds`.
+    `path` is (frames, hands, 3) in the body's frame, during the gesture's `seconds`. Only a pose has `arms`.
     """
 
     type: GestureType
@@ -35,11 +37,16 @@ class Demonstration(NamedTuple):
     movement: Movement | None
     hands: Hands
     path: Array = NO_PATH
+    arms: Arms = ()
 
     @property
     def observations(self) -> list[list[HandObservation]]:
         """The observations during the gesture, for each hand that makes it."""
         return [between(hand, *self.seconds) for hand in hands_of(self.channel, self.hands)]
+
+
+def within(frames: Sequence[Frame], span: Span | None) -> Sequence[Frame]:
+    return frames if span is None else [frame for frame in frames if span[0] <= frame.time <= span[1]]
 
 
 def observed_hands(frames: Sequence[Frame]) -> Hands:

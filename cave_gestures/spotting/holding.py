@@ -1,20 +1,23 @@
-"""Turns what a person's hands hold into events. Every hold is followed by its release."""
+"""Turns what a person's hands and arms hold into events. Every hold is followed by its release."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
 from recognizers.grip import CLEAR, grip
-from recognizers.spotting.scoring import confidence
 
+from ..body_frame import BodyFrame
 from ..events import GRAB, GestureEvent
 from ..frames import HANDS, Person
 from ..geometry import Array, Point
+from ..poses import ARMS, PoseHold
+from ..tuning import score_of
 from .model import Model
 from .observations import HandObservation
 from .trajectory import HAND_NAMES
-from .types.postures import UNSEEN, PostureHold
+from .types.postures import SHARPNESS, UNSEEN, PostureHold
 
 # A grab, in seconds: plainly open for so long, plainly a fist for so long, and at most so long between the two.
 OPENED, CLOSED, CLOSING = 0.1, 0.06, 0.7
@@ -61,7 +64,14 @@ class Holding:
         return bool(self._held) or self.grabbing or bool(self._postures[0].odds or self._postures[1].odds)
 
     def _restart(self) -> None:
-        self._postures = [PostureHold(self._model.postures, self._confirm) for _ in HANDS]
+        tunings, postures = self._model.tunings, self._model.postures
+        tuned = {
+            n: each._replace(radius=each.radius * math.exp(tunings[n].offset / SHARPNESS))
+            for n, each in postures.items()
+        }
+        own = ({n: each for n, each in tuned.items() if hand in tunings[n].channels} for hand in range(len(HANDS)))
+        self._postures = [PostureHold(each, self._confirm) for each in own]
+        self._pose, self._pose_odds, self._pose_channel = PoseHold(), dict[int, float](), 0
         self._grabs = [Grab() for _ in HANDS]
 
     @property
@@ -70,19 +80,20 @@ class Holding:
 
     @property
     def odds(self) -> Iterator[tuple[int, float]]:
-        return (pair for hold in self._postures for pair in hold.odds.items())
+        return chain(*(hold.odds.items() for hold in self._postures), self._pose_odds.items())
 
     def see(
         self,
         time: float,
         person: Person | None,
         seen: Sequence[HandObservation | None],
+        body: BodyFrame,
         allowed: Array,
         may_grab: bool,
     ) -> list[GestureEvent]:
         held: dict[tuple[str, int], float] = {}
         joints, grips = (person.joints, person.grips) if person else ({}, {})
-        taught_grab = any(self._model.names[gesture] == GRAB for gesture in self._model.postures)
+        taught_grab = any(self._model.names[gesture] == GRAB for gesture in (*self._model.postures, *self._model.poses))
         for hand, (observation, posture, grab) in enumerate(zip(seen, self._postures, self._grabs, strict=True)):
             if HANDS[hand] in joints:
                 self._places[hand] = joints[HANDS[hand]]
@@ -94,7 +105,25 @@ class Holding:
                 posture.see(time, observation, allowed)
             if posture.held is not None:
                 held[self._model.names[posture.held], hand] = posture.odds.get(posture.held, 0.0)
+        if self._model.poses:
+            self._follow_pose(time, joints, body, allowed)
+            if self._pose.held is not None:
+                held[self._model.names[self._pose.held], self._pose_channel] = self._pose_odds.get(self._pose.held, 0)
         return self._become(held, time)
+
+    def _follow_pose(self, time: float, joints: Mapping[str, Point], body: BodyFrame, allowed: Array) -> None:
+        arms = tuple(body.local(joints[name]) if name in joints else None for name in ARMS)
+        self._pose_odds, pose, tunings = {}, self._pose, self._model.tunings
+        if pose.follow(time, arms if joints and body.anchored else None):
+            # One that is held must be kept up with the same arm.
+            sides = {n: (self._pose_channel,) if n == pose.held else tunings[n].channels for n in self._model.poses}
+            fits = {n: each.fit(arms, sides[n]) for n, each in self._model.poses.items() if allowed[n]}
+            self._pose_odds = {n: odds + tunings[n].offset for n, (odds, _) in fits.items()}
+            pose.choose(time, self._pose_odds)
+            self._pose_channel = fits[pose.held][1] if pose.held in fits else self._pose_channel
+        if len(hands := [joints[hand] for hand in HANDS if hand in joints]) == len(HANDS):
+            (x, y, z), (a, b, c) = hands
+            self._places[len(HANDS)] = (x + a) / 2, (y + b) / 2, (z + c) / 2
 
     def let_go(self, time: float) -> list[GestureEvent]:
         self._restart()
@@ -112,7 +141,7 @@ class Holding:
             events.append(replace(hold, kind="release", end=time, position=place, path=(*hold.path, place)))
         for (name, hand), odds in held.items():
             if (name, hand) not in self._held:
-                place, score = self._places[hand], confidence(max(odds, 0))
+                place, score = self._places[hand], score_of(max(odds, 0))
                 hold = GestureEvent(
                     "hold", name, score, self._person, HAND_NAMES[hand], time, time, place, path=(place,)
                 )

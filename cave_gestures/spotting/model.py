@@ -1,7 +1,7 @@
 """What training makes of a library."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from recognizers.spotting.background import learn_background
 from recognizers.spotting.templates import Templates, laid_out
@@ -9,6 +9,8 @@ from recognizers.spotting.templates import Templates, laid_out
 from ..frames import Frame
 from ..geometry import Array
 from ..gesture_types import GestureType
+from ..poses import Pose
+from ..tuning import Tuning
 from .classifiers import Classifiers
 from .demonstration import Demonstration
 from .sign_search import Sign
@@ -32,6 +34,9 @@ class Model:
     postures: dict[int, Posture]
     classifiers: Classifiers
     set_aside: dict[str, int]
+    poses: dict[int, Pose]
+    surely_meant: dict[int, float]
+    tunings: tuple[Tuning, ...]
 
     @classmethod
     def of(
@@ -46,7 +51,14 @@ class Model:
             postures={number: gesture.posture for number, gesture in enumerate(each) if gesture.posture},
             classifiers=Classifiers([gesture.takes for gesture in each], recognisers or {}),
             set_aside={name: gesture.set_aside for name, gesture in gesture_models.items() if gesture.set_aside},
+            poses={number: gesture.pose for number, gesture in enumerate(each) if gesture.pose},
+            surely_meant={number: gesture.surely_meant for number, gesture in enumerate(each) if gesture.surely_meant},
+            tunings=tuple(gesture.tuning for gesture in each),
         )
+
+    def with_sensitivity(self, sensitivity: float) -> "Model":
+        """A copy in which every gesture has that sensitivity."""
+        return replace(self, tunings=tuple(each.changed(sensitivity, None) for each in self.tunings))
 
     @property
     def background_note(self) -> str | None:

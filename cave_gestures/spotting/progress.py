@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from recognizers.spotting.scoring import confidence
 from recognizers.spotting.selection import Candidate
+
+from ..tuning import score_of
 
 BEGINS_ABOVE, GOES_ON_ABOVE = 1.0, -2.0  # log-odds
 STALE_SECONDS = 0.7
@@ -63,6 +64,6 @@ class Scoreboard:
     def note(self, time: float, readings: Iterable[tuple[int, float]]) -> None:
         """Notes readings, each of which is a gesture's number and its log-odds."""
         for gesture, odds in readings:
-            name, score = self._names[gesture], confidence(odds)
+            name, score = self._names[gesture], score_of(odds)
             if score > self.scores.get(name, FAINTEST):
                 self.scores, self._since[name] = self.scores | {name: score}, time

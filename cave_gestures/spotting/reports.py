@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from recognizers.resampling import resampled
-from recognizers.spotting.scoring import confidence, reason
+from recognizers.spotting.scoring import reason
 from recognizers.spotting.segmentation import strides, travel
 from recognizers.spotting.selection import Candidate
 
 from ..events import GestureEvent, Kind, NearMiss
 from ..geometry import Array, Point
+from ..tuning import score_of
 from .trajectory import HAND_NAMES, Trajectory
 
 PATH_POINTS = 32
@@ -30,7 +31,7 @@ def event(kind: Kind, name: str, candidate: Candidate, trajectory: Trajectory, p
     return GestureEvent(
         kind=kind,
         name=name,
-        score=confidence(candidate.log_odds),
+        score=score_of(candidate.log_odds),
         person=person,
         hand=HAND_NAMES[candidate.channel],
         start=start,
@@ -46,4 +47,4 @@ def event(kind: Kind, name: str, candidate: Candidate, trajectory: Trajectory, p
 
 def near_miss(name: str, candidate: Candidate, why: str | None = None, rival: str | None = None) -> NearMiss:
     why, hand = why or candidate.fault or reason(candidate.evidence), HAND_NAMES[candidate.channel]
-    return NearMiss(name, why, confidence(candidate.log_odds), hand, candidate.start, candidate.end, rival)
+    return NearMiss(name, why, score_of(candidate.log_odds), hand, candidate.start, candidate.end, rival)

@@ -12,6 +12,7 @@ from recognizers.spotting.spotter import Spotter
 from ..events import GRAB, Controls, GestureEvent, Kind, NearMiss
 from ..frames import Person
 from ..geometry import Array
+from ..tuning import Tuning
 from . import reports
 from .holding import Holding
 from .model import Model
@@ -23,6 +24,11 @@ from .trajectory import Trajectory, as_sample, hands_of
 NO_HANDS: list[HandObservation | None] = [None, None]
 
 
+def _shifted(candidate: Candidate, offset: float) -> Candidate:
+    offset = min(offset, 0) if candidate.like_counter_example else offset
+    return candidate._replace(log_odds=candidate.log_odds + offset, solo_odds=candidate.solo_odds + offset)
+
+
 class PersonSpotter:
     """`candidates` are those of the last frame, whether or not any was sent."""
 
@@ -30,12 +36,16 @@ class PersonSpotter:
         self.near_miss: NearMiss | None = None
         self.candidates: list[Candidate] = []
         self.model, self._person = model, person
-        self._trajectory, self._spotter, self._selector = Trajectory(), Spotter(model.templates), Selector()
+        self._trajectory, self._spotter, self._selector = (
+            Trajectory(),
+            Spotter(model.templates, model.surely_meant),
+            Selector(),
+        )
         self._progress, self._scoreboard = Progress(), Scoreboard(model.names)
         self._observer, self._holding = HandObserver(), Holding(model, person)
         self._active = np.ones(len(model.names), bool)
         self._signs = SignMatcher(model.signs, self._active) if any(model.signs) else None
-        self._controls = Controls()
+        self._controls, self._is_tuned = Controls(), any(each != Tuning() for each in model.tunings)
         self._missed: Candidate | None = None
         self._marking: Marking | None = None
         self._time = self._sent_at = -math.inf
@@ -55,9 +65,9 @@ class PersonSpotter:
         if controls.muted:
             return events
         seen = self._observer.see(time, person, self._trajectory.body) if person and person.crops else NO_HANDS
-        if seen is not NO_HANDS or self._holding or (person and person.grips):
+        if seen is not NO_HANDS or self._holding or (person and person.grips) or self.model.poses:
             counting = self._active & (selecting or not controls.push_to_gesture)
-            events += self._holding.see(time, person, seen, counting, controls.allows(GRAB))
+            events += self._holding.see(time, person, seen, self._trajectory.body, counting, controls.allows(GRAB))
             self._scoreboard.note(time, self._holding.odds)
         self._scoreboard.expire(time)
         if not controls.push_to_gesture:
@@ -89,6 +99,10 @@ class PersonSpotter:
 
     def _with_shapes(self, candidates: list[Candidate], seen: list[HandObservation | None]) -> list[Candidate]:
         self.candidates = self._signs.search(self._time, seen, candidates) if self._signs else candidates
+        if self._is_tuned and self.candidates:
+            tunings = self.model.tunings
+            allowed = (each for each in self.candidates if each.channel in tunings[each.gesture].channels)
+            self.candidates = [_shifted(each, tunings[each.gesture].offset) for each in allowed]
         return self.candidates
 
     def _spot(self, frame: Array, seen: list[HandObservation | None]) -> list[GestureEvent]:

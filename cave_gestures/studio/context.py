@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from ..library.catalogue import Catalogue, Playback, Review
-from ..notices import Listed, Notice, PlaybackReply, Reviewed, StatusText, Working
+from ..notices import Listed, Notice, PlaybackReply, Recalled, Reviewed, StatusText, Working
 from ..room import Room
 from ..worker import messages as m
 from .canvas import Canvas
@@ -57,6 +57,8 @@ class StudioContext:
         self.playback: Playback | None = None
         self.reviews: dict[str, Review] = {}
         self.working = Working(None, 1.0)
+        self.recalled = Recalled()
+        self.corrections, self.performer = 0, ""  # how many can be undone, and who is making takes
         self._message, self._said_at = "", 0.0
 
     @property
@@ -100,6 +102,8 @@ class StudioContext:
                 self.playback, self.stale = playback, True
             case Reviewed(review):
                 self.reviews[review.name], self.stale = review, True
+            case Recalled():
+                self.recalled = notice
             case Working():
                 self.working = notice
             case StatusText(text, problem):

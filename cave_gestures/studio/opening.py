@@ -2,14 +2,15 @@
 
 import math
 
-from ..body_frame import NECK
+from ..body_frame import BodyFrame
 from ..frames import Person
+from ..poses import Pose, arms_of
 
 HOLD_SECONDS = 1.5
 SLIP_SECONDS = 0.2  # for which the tracker may lose the pose
-UPRIGHT, LEVEL, OUTWARD = math.cos(math.radians(35)), math.sin(math.radians(25)), math.cos(math.radians(40))
-OUTSTRETCHED = 0.33  # metres from shoulder to hand; a child's arm is longer
-HALF_SHOULDERS = 0.17  # where only the head and hands are tracked
+LETTER_L = Pose.of(
+    [(((0.22, 0.06, 0.58), (-0.73, 0.06, 0.0), (0.23, 0.03, 0.3), (-0.45, 0.03, -0.02)), 1)], radius=0.32
+)
 
 
 def is_posing(person: Person) -> bool:
@@ -17,16 +18,7 @@ def is_posing(person: Person) -> bool:
     head, left_hand, right_hand = joints.get("head"), joints.get("left_hand"), joints.get("right_hand")
     if not (head and left_hand and right_hand) or max(left_hand[2], right_hand[2]) < head[2]:
         return False
-    (x, y, z), arms = head, []
-    left = joints.get("left_shoulder", (x - HALF_SHOULDERS, y, z - NECK))
-    right = joints.get("right_shoulder", (x + HALF_SHOULDERS, y, z - NECK))
-    for hand, shoulder, other in ((left_hand, left, right), (right_hand, right, left)):
-        if (length := math.dist(hand, shoulder)) < OUTSTRETCHED or shoulder == other:
-            return False
-        outward = sum((h - s) * (s - o) for h, s, o in zip(hand, shoulder, other, strict=True)) / math.dist(left, right)
-        arms.append(((hand[2] - shoulder[2]) / length, outward / length))
-    (rise, outward), (higher_rise, _) = sorted(arms)
-    return higher_rise > UPRIGHT and abs(rise) < LEVEL and outward > OUTWARD
+    return LETTER_L.fit(arms_of(BodyFrame().see(0.0, joints)))[0] > 0
 
 
 class OpeningPose:

@@ -8,6 +8,7 @@ import numpy as np
 from ..frames import HANDS, Crop
 from ..geometry import Array, Point
 from ..library.catalogue import Joints, Playback
+from ..poses import ARMS, Arms
 from . import shapes, theme
 from .canvas import Canvas
 from .theme import Box, Colour
@@ -16,6 +17,7 @@ FORWARD = 0.22 + 0.3j  # where a metre forward is drawn, so that a push can be s
 REACH = 0.85 + 0.72j  # from the chest to the edges of the stage
 SIDES = ("left", "right")
 CLOSE_UP = 0.36  # of the stage's height
+TRUNK = {"head": (0.0, 0.0, 0.24), "left_shoulder": (-0.17, 0.0, 0.0), "right_shoulder": (0.17, 0.0, 0.0)}
 REST_SECONDS = 0.8  # between the loops of a playback
 
 
@@ -31,6 +33,11 @@ def draw_sketch(canvas: Canvas, box: Box, paths: Sequence[Sequence[Point]]) -> N
     placed = [(path - (low + high) / 2) * scale for path in flat]
     parts = [shapes.ribbon(path, 0.012) for path in placed] + [shapes.arrowhead(path, 0.05) for path in placed]
     canvas.shape(parts, theme.GOLD, *box.middle)
+
+
+def draw_pose(canvas: Canvas, box: Box, arms: Arms) -> None:
+    joints = {name: at for name, at in zip(ARMS, arms, strict=True) if at}
+    Figure(canvas, box, theme.QUIET, theme.GOLD).show(joints | TRUNK)
 
 
 def hand_outline(crop: Crop, size: float, left: bool = False) -> Array:

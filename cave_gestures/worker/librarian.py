@@ -1,26 +1,43 @@
 """Everything that the worker does with its library, one job at a time, so that each sees the work of the last."""
 
 import time
-from contextlib import suppress
+from collections.abc import Generator
+from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from ..errors import CaveError, LibraryError
+from ..events import GestureEvent, NearMiss
 from ..frames import Person
 from ..gesture_types import HOLD_SECONDS, TYPES
 from ..library import archive
 from ..library.catalogue import Review
+from ..library.correcting import RecentMovement
 from ..library.library import GestureLibrary
 from ..library.location import exchange_folder
-from ..library.names import free_name
-from ..notices import Capturing, Listed, PlaybackReply, Reviewed, StatusText, Stored, Unsaved, Working
+from ..library.names import free_name, performer_name
+from ..notices import (
+    Capturing,
+    Listed,
+    PlaybackReply,
+    Recalled,
+    Reviewed,
+    StatusText,
+    Stored,
+    TestSaved,
+    Unsaved,
+    Working,
+)
 from ..pipeline import Pipeline
 from ..plugins import classifiers
-from ..recording import Header, Recording
+from ..recording import Header, Recording, storage
 from ..recording.capture import Capture
 from ..spotting import Model
 from ..spotting.observations import FingerWatch
 from . import messages as m
+from .corrector import Corrector
+from .prompting import PromptedRun
 
 PROGRESS_SECONDS = 0.05  # between reports
 PATIENCE = 2.0  # seconds with no frame, before a recording is given up
@@ -44,6 +61,8 @@ class Librarian:
         self._reviews: dict[str, Review] = {}
         self._to_review: str | None = None
         self._reported_at = 0.0
+        self._recent = RecentMovement()
+        self._corrector = Corrector(self._recent)
         self._train(on_request=False)
 
     def submit(self, request: m.Request) -> None:
@@ -52,8 +71,13 @@ class Librarian:
         self._jobs.put(request)
 
     def see(self, time: float, operator: Person | None, tracked_by: str) -> None:
+        self._recent.see(time, operator, tracked_by)
         if (feed := self._feed) is not None:
             feed.put((time, operator, tracked_by))
+
+    def hear(self, events: list[GestureEvent], miss: NearMiss | None) -> None:
+        if (model := self._pipeline.model) and self._recent.hear(events, miss, model):
+            self._report(Recalled(self._recent.attempts))
 
     def run(self) -> None:
         while True:
@@ -68,6 +92,8 @@ class Librarian:
         match request.command:
             case m.RecordTake() as order:
                 self._record(order, request.id)
+            case m.RecordTest(performer, rounds):
+                self._record_test(PromptedRun(self._names(), performer_name(performer), rounds), request.id)
             case m.SaveAgain():
                 self._save()
             case m.Train(other):
@@ -78,6 +104,7 @@ class Librarian:
                     self._library = library
                     raise
             case m.Browse():
+                self._report(Recalled(self._recent.attempts, self._recent.last_movement()))
                 self._list()
                 if library.needs_training:
                     self._train()
@@ -103,6 +130,16 @@ class Librarian:
                 joined = library.mirror(name, new_name, take)
                 if take is None:
                     self._report(StatusText(f"The mirror images are in {joined}."))
+            case m.Tune(name, sensitivity, hand):
+                library.tune(name, sensitivity, hand)
+            case m.Trim(name, take, span):
+                library.trim(name, take, span)
+            case m.NotMeant(attempt):
+                self._report(StatusText(self._corrector.not_meant(library, attempt)))
+            case m.Meant(name, span):
+                self._report(StatusText(self._corrector.meant(library, name, span)))
+            case m.UndoCorrection():
+                self._report(StatusText(self._corrector.undo()))
             case m.ChooseRecogniser(type, name):
                 library.choose_recogniser(type, name)
             case m.Merge(file):
@@ -116,21 +153,44 @@ class Librarian:
         type = self._library.type_of(order.name, order.type)
         seconds = order.seconds or (HOLD_SECONDS if TYPES[type].held else None)
         capture, fingers, tracked_by = Capture(order.countdown, seconds), FingerWatch(), ""
-        self._feed = feed = Feed()
-        try:
+        with closing(self._sightings(number)) as sightings:
             while capture.phase != "done":
-                if self._cancelled > number:
-                    raise LibraryError(m.CANCELLED)
-                moment, operator, source = feed.get(timeout=PATIENCE)
+                moment, operator, source = next(sightings)
                 capture.push(moment, operator, TYPES[type].shaped and not seconds and fingers.moved(moment, operator))
                 tracked_by = source if operator else tracked_by
                 self._report(Capturing(capture.phase, capture.left))
+        self._unsaved = order, Recording(capture.frames.copy, Header(placed=True, tracked_by=tracked_by))
+        self._save()
+
+    def _sightings(self, number: int) -> Generator[tuple[float, Person | None, str], None, None]:
+        """The frames for the recording that request `number` asked for, until it is cancelled."""
+        self._feed = feed = Feed()
+        try:
+            while self._cancelled <= number:
+                yield feed.get(timeout=PATIENCE)
+            raise LibraryError(m.CANCELLED)
         except Empty:
             raise LibraryError("the sensor has gone quiet") from None
         finally:
             self._feed = None
-        self._unsaved = order, Recording(capture.frames.copy, Header(placed=True, tracked_by=tracked_by))
-        self._save()
+
+    def _names(self) -> tuple[str, ...]:
+        if not (self._pipeline.model and self._pipeline.model.names):
+            raise LibraryError("there is no gesture to test yet")
+        return self._pipeline.model.names
+
+    def _record_test(self, run: PromptedRun, number: int) -> None:
+        file, shown = self._free_file("test", storage.SUFFIX), None
+        with closing(self._sightings(number)) as sightings:
+            while prompt := run.push(*next(sightings)[:2]):
+                self._report(prompt)
+                if prompt.name not in (shown, None):
+                    self._report(PlaybackReply(self._library.playback(shown := prompt.name or "")))
+        try:
+            run.recording.save(file)
+        except OSError as error:
+            raise LibraryError(f"cannot write {file}: {error.strerror}") from error
+        self._report(TestSaved(str(file)))
 
     def _save(self) -> None:
         """A take that the disk refuses is kept, so that it can be saved once there is room."""
@@ -138,7 +198,9 @@ class Librarian:
             raise LibraryError("no take is waiting to be saved")
         order, recording = self._unsaved
         try:
-            (place,) = self._library.store([self._library.prepare(order.name, recording, order.type)[0]])
+            (place,) = self._library.store(
+                [self._library.prepare(order.name, recording, order.type, order.performer)[0]]
+            )
         except LibraryError as error:
             if isinstance(error.__cause__, OSError):
                 self._report(Unsaved())
@@ -150,16 +212,20 @@ class Librarian:
         if order.name is None and (model := self._pipeline.model) and model.background_note:
             self._report(StatusText(model.background_note))
 
-    def _export(self) -> None:
+    def _free_file(self, kind: str, suffix: str) -> Path:
+        """A new name in the exchange folder."""
         folder = exchange_folder()
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise LibraryError(f"cannot make {folder}: {error.strerror}") from error
-        stem = free_name(f"{self._library.path.name}-{time.strftime('%Y-%m-%d')}", {f.stem for f in folder.iterdir()})
-        self._library.export(folder / f"{stem}{archive.SUFFIX}")
+        stem = "-".join(filter(None, (self._library.path.name, kind, time.strftime("%Y-%m-%d"))))
+        return folder / f"{free_name(stem, {file.stem for file in folder.iterdir()})}{suffix}"
+
+    def _export(self) -> None:
+        self._library.export(file := self._free_file("", archive.SUFFIX))
         self._list()
-        self._report(StatusText(f"Exported as {stem}{archive.SUFFIX}."))
+        self._report(StatusText(f"Exported as {file.name}."))
 
     def _refresh(self) -> None:
         self._list()

@@ -7,6 +7,7 @@ from ..events import Controls, Hand
 from ..frames import Person, Wand
 from ..geometry import Point, Pose, Ray
 from ..gesture_types import GestureType
+from ..library.catalogue import Attempt
 from ..notices import Message, Notice
 from ..room import Room
 from ..sources.simulator.actor import Steering
@@ -72,6 +73,14 @@ class RecordTake(LibraryCommand, frozen=True):
     seconds: float | None = None
     countdown: float = 0.0
     type: GestureType | None = None
+    performer: str = ""
+
+
+class RecordTest(LibraryCommand, frozen=True):
+    """Prompts the operator for each gesture, and saves the marked recording in the exchange folder."""
+
+    performer: str = ""
+    rounds: int = 3
 
 
 class CancelRecording(LibraryCommand, frozen=True):
@@ -129,6 +138,35 @@ class Mirror(Edit, frozen=True):
     take: int | None = None
 
 
+class Tune(Edit, frozen=True):
+    name: str
+    sensitivity: float | None
+    hand: str | None
+
+
+class Trim(Edit, frozen=True):
+    name: str
+    take: int
+    span: tuple[float, float] | None
+
+
+class NotMeant(Edit, frozen=True):
+    """With no `attempt`, it is about the last gesture that was sent."""
+
+    attempt: Attempt | None = None
+
+
+class Meant(Edit, frozen=True):
+    """With no `span` it is about the last movement, and with no `name` about the last near miss."""
+
+    name: str | None
+    span: tuple[float, float] | None = None
+
+
+class UndoCorrection(Edit, frozen=True):
+    pass
+
+
 class ChooseRecogniser(Edit, frozen=True):
     type: GestureType
     name: str
@@ -141,7 +179,7 @@ class Merge(Edit, frozen=True):
 Command = (
     SetControls | Select | Steer | Perform | RecordTake | CancelRecording | SaveAgain | Train | Browse | Inspect
     | Export | Rename | Delete | Restore | Mirror | Merge | ChooseRecogniser | MountSensor | Touched
-    | Calibrate | SaveCalibration
+    | Calibrate | SaveCalibration | RecordTest | Tune | Trim | NotMeant | Meant | UndoCorrection
 )  # fmt: skip
 
 

@@ -67,6 +67,7 @@ class Worker:
             near_miss, scores = self._pipeline.near_miss, self._pipeline.scores
             if events or near_miss is not told.near_miss or scores != told.scores:
                 self._report(told := Recognised(events, near_miss, scores, sighting.time))
+                self._librarian.hear(events, near_miss)
 
     def _serve(self, requests: SimpleQueue[m.Request]) -> None:
         while True:

@@ -42,6 +42,16 @@ def learn_background(gestures: Sequence[Sequence[Template]], recordings: Iterabl
     return [_sorted_out([each for each in stretches if each.candidate.gesture == n]) for n in range(len(gestures))]
 
 
+def learn_mistakes(
+    gesture: Sequence[Template], recordings: Iterable[tuple[Array, Array]]
+) -> tuple[list[Template], float]:
+    """Counter-examples of whatever fires a gesture, however plainly, and the log-odds up to which they must count."""
+    templates = laid_out([[each for each in gesture if each.cut != COUNTER]])
+    stretches = [stretch for recording in recordings for stretch in _stretches(templates, *recording)]
+    limit = max((each.candidate.solo_odds + CLOSE_CALL for each in stretches), default=0)
+    return [template_of(each.movement, COUNTER) for each in stretches], max(limit, SURELY_MEANT)
+
+
 def _stretches(templates: Templates, times: Array, frames: Array) -> Iterator[_Stretch]:
     """The best candidate of each movement that fires a gesture, or nearly does."""
     selector, chosen, close = Selector(), list[Candidate](), list[Candidate]()

@@ -36,11 +36,6 @@ def shipped_net() -> Net:
         return Net(*(file[layer].astype(np.float32) for layer in Net._fields))
 
 
-def confidence(log_odds: float) -> float:
-    """Puts log-odds on the scale that users see: 0.5 on the threshold, and at most 1."""
-    return 0.5 + 0.5 * math.tanh(log_odds / 6)
-
-
 @compiled
 def _layer(inputs: Array, weights: Array, floor: float) -> Array:
     out: Array = weights[-1].copy()

@@ -73,6 +73,18 @@ def find_movement(steps: Array) -> Movement:
     return Movement(steps, channel, spans, period)
 
 
+def movement_between(steps: Array, first: int, last: int) -> Movement:
+    """Takes the gesture to be exactly those steps."""
+    last = min(last, len(steps) - 1, first + LONGEST_CUT)
+    if last - first < 2:
+        raise NoGestureError(f"a gesture must last at least {3 / RATE:.1f} seconds")
+    found = find_movement(steps[first : last + 1])
+    if np.isnan(hand_path(steps[first : last + 1], found.channel)).any():
+        raise NoGestureError("the hand is not seen all the way between those times")
+    part = {PART: (first + found.cuts[PART][0], first + found.cuts[PART][1])} if PART in found.cuts else {}
+    return Movement(steps, found.channel, {CORE: (first, last)} | part, found.period)
+
+
 def _moving_hands(steps: Array) -> int:
     seen = [hand[~np.isnan(hand[:, 0])] for hand in hand_path(steps, BOTH).swapaxes(0, 1)]
     if not any(map(len, seen)):

@@ -45,6 +45,7 @@ class Candidate(NamedTuple):
     evidence: Sequence[float] = ()
     favour: float = 0.0
     fault: str | None = None
+    like_counter_example: bool = False
 
     @property
     def rank(self) -> float:

@@ -1,6 +1,7 @@
 """Follows one stream of frames, and gives the scored candidates in it."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -23,9 +24,10 @@ LIKE_BACKGROUND = "too like the background"
 
 
 class Spotter:
-    """`allow` chooses the gestures that are looked for."""
+    """`allow` chooses the gestures that are looked for. `surely_meant` may raise `SURELY_MEANT` for some of them."""
 
-    def __init__(self, templates: Templates) -> None:
+    def __init__(self, templates: Templates, surely_meant: Mapping[int, float] | None = None) -> None:
+        self._surely_meant = surely_meant or {}
         self._table, self._search, self._net = templates.table, Search(templates), shipped_net()
         self._entries = templates.table[:, [GESTURE, CHANNEL, CUT]]
         self._steps, self._times = with_features(np.full((MEMORY, FRAME), np.nan, np.float32)), np.zeros(MEMORY)
@@ -77,9 +79,10 @@ class Spotter:
         gesture, channel, cut = self._entries[template].tolist()
         if not seen[SHARE]:
             log_odds, solo_odds = (with_timing(each, seen, steps[3] - steps[2]) for each in (log_odds, solo_odds))
-        refused = like_background and 0 < solo_odds < SURELY_MEANT
+        limit = self._surely_meant.get(gesture, SURELY_MEANT)
+        refused = like_background and 0 < solo_odds < limit
         if refused:
-            log_odds, solo_odds = log_odds - SURELY_MEANT, solo_odds - SURELY_MEANT
+            log_odds, solo_odds = log_odds - limit, solo_odds - limit
         dropped = seen[TAUGHT + LOWEST] - seen[SEEN + LOWEST] > DROPPED
         rested = seen[SEEN + PAUSES] - seen[TAUGHT + PAUSES] > RESTED
         return Candidate(
@@ -89,6 +92,7 @@ class Spotter:
             repeats=cut in (CORE, PART) and bool(seen[REPEATS]),
             evidence=seen,
             fault=LIKE_BACKGROUND if refused else None,
+            like_counter_example=bool(like_background) and solo_odds < limit,
         )  # fmt: skip
 
 

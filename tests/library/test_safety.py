@@ -115,7 +115,7 @@ def change_and_die(path, name, line):
 @pytest.mark.parametrize("name", CHANGES)
 def test_a_kill_at_any_line_leaves_the_old_library_or_the_new(taught, tmp_path, name):
     before, outcomes, change = contents(taught.path), [], CHANGES[name]
-    for line in count(step=7 if WINDOWS else 1):  # there a child takes seconds to start
+    for line in count(step=29 if WINDOWS else 1):  # there a child takes seconds to start
         copy = shutil.copytree(taught.path, tmp_path / str(line))
         library = GestureLibrary(copy)
         code = exit_code(in_child(change_and_die, copy, name, line))

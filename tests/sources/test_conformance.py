@@ -23,12 +23,12 @@ JOINTS = {
 
 class TestBuiltIn(SourceSuite):
     @pytest.fixture(
-        params=["simulator", "kinect2", "realsense", "orbbec", "osc", "dtrack", "vrpn", "replay-depth", "replay-joints"]
+        params=["simulator", "kinect2", "realsense", "osc", "dtrack", "vrpn", "replay-depth", "replay-joints"]
     )
     def source(self, request, tmp_path, patient, keep):
         name, port = request.param, trackers.free_port()
-        if name in ("kinect2", "orbbec"):
-            request.getfixturevalue(name.removesuffix("2"))
+        if name == "kinect2":
+            request.getfixturevalue("kinect")
         elif name == "realsense":
             keep(trackers.Repeating(request.getfixturevalue("realsense")().push))
         elif name == "osc":

@@ -9,13 +9,14 @@ from cave_gestures.engine.delivery.filters import EventGate
 from cave_gestures.engine.delivery.triggers import DwellTimer
 from cave_gestures.engine.input.keyboard import ARM_OUT, ARM_UP
 from cave_gestures.geometry import Ray, as_point
+from cave_gestures.room.wall import faced_wall
 from cave_gestures.sources.simulator.body import Build, Stance, figure
 from cave_gestures.sources.simulator.gestures import NAMES
 from cave_gestures.studio import theme
 from cave_gestures.studio.canvas import Button, Canvas
 from cave_gestures.studio.opening import is_posing
 from cave_gestures.studio.pages.naming import ACCENTED
-from cave_gestures.studio.panel import Panel, faced_screen
+from cave_gestures.studio.panel import Panel
 from cave_gestures.studio.picking import Picking
 from cave_gestures.tracking.pointing import Pointing
 from tests.synthetic import performance, recording
@@ -34,7 +35,10 @@ def person(height=1.75, **stance):
     st.floats(1, 2),
 )
 def test_the_panel_lies_inside_one_upright_screen(room, heading, aside, height):
-    screen, panel = faced_screen(Room.load(room), person(heading=heading)), Panel(NodePath("room"))
+    screen, panel = (
+        faced_wall(Room.load(room), person(heading=heading), (aside, -0.4, height)).plane,
+        Panel(NodePath("room")),
+    )
     panel.face(Room.load(room), person(heading=heading), eye := (aside, -0.4, height))
     for corner in ((0, 0), theme.PANEL[2:]):
         place = panel.in_room(*corner)
@@ -47,7 +51,7 @@ def test_the_panel_lies_inside_one_upright_screen(room, heading, aside, height):
 @pytest.mark.parametrize(("heading", "wall"), [(0, "front"), (30, "front"), (80, "left"), (-100, "right")])
 def test_the_panel_goes_to_the_wall_that_is_faced(heading, wall):
     room = Room.load("three-wall")
-    assert faced_screen(room, person(heading=heading)) == room.screens[wall]
+    assert faced_wall(room, person(heading=heading), room.eye).plane == room.screens[wall]
 
 
 @given(st.text("wi -círculo/.ЖΩ", min_size=1, max_size=64))

@@ -32,8 +32,11 @@ def teach(takes: list[Clip] | None) -> Model:
 
 
 def judge(lesson: Lesson) -> Iterator[Verdict]:
+    return judge_model(teach(lesson.takes), lesson)
+
+
+def judge_model(model: Model, lesson: Lesson) -> Iterator[Verdict]:
     """A mark is hit once, by an event of its name that overlaps it. A repeat is false."""
-    model = teach(lesson.takes)
     names = {name: name.split("-")[0] if lesson.either_way else name for name in model.names}
     for stream in lesson.streams:
         pipeline, unanswered = Pipeline(model), [mark for mark in stream.marks if mark.label.lower() in names.values()]

@@ -42,7 +42,7 @@ class Lesson(NamedTuple):
     either_way: bool = False  # whether a swipe or a circle counts whichever way it goes
 
 
-def _by_subject(clips: list[Clip]) -> list[list[Clip]]:
+def by_subject(clips: list[Clip]) -> list[list[Clip]]:
     return [[clip for clip in clips if clip.subject == subject] for subject in sorted({clip.subject for clip in clips})]
 
 
@@ -55,7 +55,7 @@ def own(
             [clip for clip in clips if clip.label in taught and clip.trial <= takes],
             [as_stream(change(clip)) for clip in clips if clip.trial > 2],
         )
-        for clips in _by_subject(read(data, name))
+        for clips in by_subject(read(data, name))
     ]
 
 
@@ -78,7 +78,7 @@ def other(
 def depth(data: Path, by_others: bool) -> list[Lesson]:
     """As `own` and `other`, from images alone, on the people whom the tracker never saw."""
     rng, everyone, lessons = np.random.default_rng(0), read_depth(data), []
-    for clips in _by_subject([clip for clip in everyone if clip.subject in HELD_OUT]):
+    for clips in by_subject([clip for clip in everyone if clip.subject in HELD_OUT]):
         others = [clip for clip in everyone if clip.subject != clips[0].subject]
         first_two = [clip for clip in clips if clip.label in TAUGHT and clip.trial <= 2]
         for takes in [draw(others, list(TAUGHT), 3, rng) for _ in range(5)] if by_others else [first_two]:
@@ -104,7 +104,7 @@ def other_hand(data: Path) -> list[Lesson]:
 
 def succession(data: Path) -> list[Lesson]:
     rng, lessons = np.random.default_rng(0), []
-    for (takes, *_), clips in zip(own(data), _by_subject(read(data, "utd")), strict=True):
+    for (takes, *_), clips in zip(own(data), by_subject(read(data, "utd")), strict=True):
         later = [clip for clip in clips if clip.label in TAUGHT and clip.trial > 2]
         lessons.append(
             Lesson(takes, [as_stream(changes.in_succession([later[n] for n in rng.permutation(len(later))]))])
@@ -137,7 +137,7 @@ def one_of_ten(data: Path) -> list[Lesson]:
     ]
 
 
-def _performances(stream: Clip, first: int, last: int | None = None) -> Clip:
+def performances(stream: Clip, first: int, last: int | None = None) -> Clip:
     marks = stream.marks[first:last]
     return replace(stream.frames((stream.times >= marks[0].start) & (stream.times <= marks[-1].end)), marks=marks)
 
@@ -145,11 +145,11 @@ def _performances(stream: Clip, first: int, last: int | None = None) -> Clip:
 def whole_arm(data: Path, by_others: bool) -> list[Lesson]:
     """Each MSRC-12 stream repeats one action. Its second and third performances teach, and the rest are watched."""
     rng, streams, lessons = np.random.default_rng(0), read(data, "msrc_streams"), []
-    for theirs in _by_subject(streams):
-        others = [_performances(stream, 1, 2) for stream in streams if stream.subject != theirs[0].subject]
-        two = [_performances(stream, n, n + 1) for stream in theirs if stream.label in WHOLE_ARM for n in (1, 2)]
+    for theirs in by_subject(streams):
+        others = [performances(stream, 1, 2) for stream in streams if stream.subject != theirs[0].subject]
+        two = [performances(stream, n, n + 1) for stream in theirs if stream.label in WHOLE_ARM for n in (1, 2)]
         takes = draw(others, list(WHOLE_ARM), 3, rng) if by_others else two
-        lessons.append(Lesson(takes, [as_stream(_performances(stream, 3)) for stream in theirs]))
+        lessons.append(Lesson(takes, [as_stream(performances(stream, 3)) for stream in theirs]))
     return lessons
 
 

@@ -2,9 +2,12 @@
 
 import logging
 from collections.abc import Iterable
+from concurrent.futures import Future
+from functools import partial
 
 from ...display import Display
 from ...room.description import WIDEST_EYES
+from ...worker import messages as m
 from ..manager import GestureManager
 
 log = logging.getLogger("cave_gestures")
@@ -18,7 +21,12 @@ SWITCHES = {
     "f9": ("test pattern", True, "test_pattern"),
 }
 EYE_STEPS = {"f7": -0.005, "f8": 0.005}  # metres
-CONSOLE_KEYS = (*SWITCHES, *EYE_STEPS)
+CORRECTIONS: dict[str, m.Command] = {
+    "shift-f10": m.NotMeant(),
+    "shift-f11": m.Meant(None),
+    "shift-f12": m.UndoCorrection(),
+}
+CONSOLE_KEYS = (*SWITCHES, *EYE_STEPS, *CORRECTIONS)
 
 
 class ConsoleKeys:
@@ -51,6 +59,12 @@ class ConsoleKeys:
                 wanted = round(self._display.eye_distance + EYE_STEPS[key], 6)
                 self._display.eye_distance = metres = min(max(wanted, 0.0), WIDEST_EYES)
                 self._say(key, f"eye distance {metres * 1000:.0f} mm")
+            elif key in CORRECTIONS and self._speaks:
+                self._manager.send(CORRECTIONS[key]).add_done_callback(partial(self._say_why_not, key))
+
+    def _say_why_not(self, key: str, reply: Future[None]) -> None:
+        if error := reply.exception():
+            self._say(key, str(error))
 
     def _say(self, key: str, change: str) -> None:
         if self._speaks:

@@ -3,7 +3,13 @@
 from ...gesture_types import GestureType
 from .learner import Learner
 from .paths import PathLearner
+from .poses import PoseLearner
 from .postures import PostureLearner
 from .signs import SignLearner
 
-LEARNERS: dict[GestureType, Learner] = {"path": PathLearner(), "sign": SignLearner(), "posture": PostureLearner()}
+LEARNERS: dict[GestureType, Learner] = {
+    "path": PathLearner(),
+    "sign": SignLearner(),
+    "posture": PostureLearner(),
+    "pose": PoseLearner(),
+}

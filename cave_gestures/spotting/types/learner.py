@@ -9,7 +9,9 @@ from recognizers.spotting.templates import Template
 from ...frames import Frame
 from ...geometry import Array
 from ...gesture_types import GestureType
-from ..demonstration import Demonstration, observed_hands
+from ...poses import Pose
+from ...tuning import Tuning
+from ..demonstration import Demonstration, Span, observed_hands
 from ..observations import HandObservation
 
 if TYPE_CHECKING:
@@ -30,6 +32,9 @@ class GestureModel(NamedTuple):
     posture: "Posture | None" = None
     set_aside: int = 0
     like_background: bool = False
+    pose: Pose | None = None
+    surely_meant: float | None = None  # the log-odds above which no counter-example holds it back
+    tuning: Tuning = Tuning()
 
     @property
     def type(self) -> GestureType:
@@ -49,11 +54,17 @@ class Background:
 
 
 class Learner(Protocol):
-    def trim(self, frames: Sequence[Frame]) -> Demonstration:
-        """Finds the gesture in a take, each of whose frames holds the performer or nobody, or raises `LibraryError`."""
+    def trim(self, frames: Sequence[Frame], span: Span | None = None) -> Demonstration:
+        """Finds the gesture in a take, each of whose frames holds the performer or nobody, or raises `LibraryError`.
+
+        `span` is when it begins and ends, if the user has said.
+        """
 
     def learn(self, takes: Sequence[Demonstration], background: Background) -> GestureModel:
         """Learns one gesture. The counter-examples of its paths are added afterwards, for all gestures at once."""
+
+    def corrected(self, gesture: GestureModel, mistakes: Sequence[Sequence[Frame]]) -> GestureModel:
+        """Keeps a gesture from being sent for movements that were not meant as it."""
 
     def sample(self, take: Demonstration) -> Array:
         """The gesture as the array that a recogniser takes."""

@@ -14,7 +14,7 @@ from recognizers.hand_net import embed_hand
 from ...errors import LibraryError
 from ...frames import Frame
 from ...geometry import Array
-from ..demonstration import Demonstration, duration, longest_run, visible_hands
+from ..demonstration import Demonstration, Span, duration, longest_run, observed_hands, visible_hands, within
 from ..observations import CHANGED, SMOOTHING_SECONDS, HandObservation, shape_distance
 from .learner import Background, GestureModel
 
@@ -46,12 +46,16 @@ class Posture(NamedTuple):
     radius: float
     like_background: bool = False
     set_aside: int = 0  # the holds in the background that were taken for real performances
+    counter_examples: tuple[Array, ...] = ()
 
     def distance(self, descriptor: Array) -> float:
         return float(shape_distance(descriptor, self.descriptors).min())
 
     def odds(self, descriptor: Array) -> float:
-        return SHARPNESS * math.log(self.radius / max(self.distance(descriptor), 1e-3))
+        distance = self.distance(descriptor)
+        if any(shape_distance(descriptor, each[None])[0] < distance for each in self.counter_examples):
+            return -math.inf
+        return SHARPNESS * math.log(self.radius / max(distance, 1e-3))
 
 
 def describe_posture(histograms: Array, embedding: Array) -> Array:
@@ -115,8 +119,8 @@ def _holds(posture: Posture, observations: Sequence[HandObservation]) -> Iterato
 
 
 class PostureLearner:
-    def trim(self, frames: Sequence[Frame]) -> Demonstration:
-        hands = visible_hands(frames)
+    def trim(self, frames: Sequence[Frame], span: Span | None = None) -> Demonstration:
+        hands = visible_hands(within(frames, span))
         runs = [longest_run(hand, STILL, CHANGED) for hand in hands]
         held = {number: run for number, run in enumerate(runs) if duration(run) >= SHORTEST_HOLD}
         if not held:
@@ -127,6 +131,11 @@ class PostureLearner:
     def learn(self, takes: Sequence[Demonstration], background: Background) -> GestureModel:
         posture = learn_posture(takes, background.observations)
         return GestureModel(takes, [], (), posture, posture.set_aside, posture.like_background)
+
+    def corrected(self, gesture: GestureModel, mistakes: Sequence[Sequence[Frame]]) -> GestureModel:
+        assert gesture.posture
+        runs = (longest_run(hand, STILL, CHANGED) for frames in mistakes for hand in observed_hands(frames) if hand)
+        return gesture._replace(posture=gesture.posture._replace(counter_examples=tuple(map(_described, runs))))
 
     def sample(self, take: Demonstration) -> Array:
         held = take.observations[0]

@@ -15,7 +15,7 @@ from recognizers.spotting.selection import Candidate
 from ...errors import LibraryError
 from ...frames import Frame
 from ...geometry import Array
-from ..demonstration import TOO_FAR, Demonstration, Hands, longest_run, visible_hands
+from ..demonstration import TOO_FAR, Demonstration, Hands, Span, longest_run, visible_hands, within
 from ..observations import CHANGED, HandObservation, filmed, observations_in, shape_distance
 from ..sequences import LEAST_CONTRAST, PLACE_WEIGHT, Keyframes, keyframes
 from ..sign_search import SHARPNESS, Sign, SignMatcher
@@ -36,12 +36,12 @@ PERFORMED, PERFORMED_ALONE, MARGIN = 3.5, 7.0, 1.0
 
 
 class SignLearner(PathLearner):
-    def trim(self, frames: Sequence[Frame]) -> Demonstration:
+    def trim(self, frames: Sequence[Frame], span: Span | None = None) -> Demonstration:
         hands, sign = visible_hands(frames), None
         with suppress(LibraryError):
-            sign = super().trim(frames)._replace(type="sign", hands=hands)
+            sign = super().trim(frames, span)._replace(type="sign", hands=hands)
         if not (sign and sign.movement and CORE in sign.movement.cuts and travel(sign.path) >= SHORTEST_PATH):
-            return _on_the_spot(hands)
+            return _on_the_spot(visible_hands(within(frames, span)) if span else hands)
         if None in _keyframes(sign):
             raise LibraryError(TOO_FAR)
         return sign
@@ -49,6 +49,9 @@ class SignLearner(PathLearner):
     def learn(self, takes: Sequence[Demonstration], background: Background) -> GestureModel:
         signs, performed = _against(_signs(takes), background.recordings)
         return super().learn(takes, background)._replace(signs=signs, set_aside=performed)
+
+    def corrected(self, gesture: GestureModel, mistakes: Sequence[Sequence[Frame]]) -> GestureModel:
+        return super().corrected(gesture, mistakes)._replace(signs=_against(list(gesture.signs), mistakes, math.inf)[0])
 
     def sample(self, take: Demonstration) -> Array:
         return filmed(take.observations)
@@ -105,7 +108,9 @@ def _signs(takes: Sequence[Demonstration]) -> list[Sign]:
     return [sign._replace(radius=radius) for sign in signs]
 
 
-def _against(signs: list[Sign], background: Sequence[Sequence[Frame]]) -> tuple[list[Sign], int]:
+def _against(
+    signs: list[Sign], background: Sequence[Sequence[Frame]], plain: float | None = None
+) -> tuple[list[Sign], int]:
     """Makes one gesture's signs on the spot too strict for look-alikes, and counts the real performances."""
     peaks: list[Candidate] = []
     for frames in background if any(sign.on_the_spot for sign in signs) else ():
@@ -115,7 +120,7 @@ def _against(signs: list[Sign], background: Sequence[Sequence[Frame]]) -> tuple[
                 same = own.pop() if own and own[-1].coincides(found) else found
                 own.append(max(same, found, key=lambda each: each.log_odds))
         peaks += own
-    plain = PERFORMED if sum(sign.on_the_spot for sign in signs) > 1 else PERFORMED_ALONE
+    plain = plain or (PERFORMED if sum(sign.on_the_spot for sign in signs) > 1 else PERFORMED_ALONE)
     performed = sum(peak.log_odds > plain for peak in peaks)
     closest = max((peak.log_odds for peak in peaks if -MARGIN < peak.log_odds <= plain), default=-MARGIN)
     share = math.exp(-min(closest + MARGIN, plain) / SHARPNESS)

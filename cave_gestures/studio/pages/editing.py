@@ -6,6 +6,7 @@ from functools import partial
 from ...library.names import mirror_name
 from ...worker import messages as m
 from ..context import StudioContext
+from .correcting import SensitivityPage, TrimPage
 from .message import MessagePage
 from .naming import NamePage
 from .tiles import Tile, TilePage
@@ -16,7 +17,7 @@ Change = m.Rename | m.Mirror | m.Delete
 class EditPage(TilePage):
     """It goes back after a change, and tells `edited` of it."""
 
-    shape = (3, 2)
+    shape = (4, 2)
     hint = "Whatever is deleted can be restored from the library."
 
     def __init__(self, context: StudioContext, name: str, take: int, edited: Callable[[m.Edit], None]) -> None:
@@ -34,6 +35,10 @@ class EditPage(TilePage):
             ),
             Tile(
                 "Delete", partial(self._if_unheard, m.Delete(name), "Delete", f"Deleted {name}."), "The whole gesture"
+            ),
+            Tile("Sensitivity", lambda: self.context.swap(SensitivityPage(self.context, name)), "And which hand"),
+            Tile(
+                f"Trim take {take}", lambda: self.context.swap(TrimPage(self.context, name, take)), "Its start and end"
             ),
             Tile(
                 f"Mirror take {take}",

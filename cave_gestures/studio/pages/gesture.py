@@ -68,7 +68,7 @@ class GesturePage(Page):
 
     def _draw_types(self, canvas: Canvas, box: theme.Box) -> None:
         choices, words = box.rows(0.2, 0.68)
-        for type, choice in zip(TYPES, choices.columns(1, 1, 1, gap=0.025), strict=True):
+        for type, choice in zip(TYPES, choices.columns(*[1] * len(TYPES), gap=0.025), strict=True):
             canvas.button(choice, type.capitalize(), partial(self._choose, type), type == self._type)
         canvas.text(words.inset(0.03), TYPES[self._type].description)
 
@@ -129,7 +129,9 @@ class GesturePage(Page):
             "Record": partial(
                 record,
                 context,
-                m.RecordTake(name, HOLD_SECONDS if TYPES[self._type].held else None, COUNTDOWN, self._type),
+                m.RecordTake(
+                    name, HOLD_SECONDS if TYPES[self._type].held else None, COUNTDOWN, self._type, context.performer
+                ),
                 self._recorded,
             ),
             "Undo": self._undo_last if self._undo else None,

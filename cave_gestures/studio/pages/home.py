@@ -3,24 +3,30 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...notices import Listed, Notice, StatusText
+from ...library.catalogue import Attempt
+from ...notices import Listed, Notice, Recalled, StatusText
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Canvas
 from ..context import Page, StudioContext
 from .browsing import LibraryPage, PracticeChoice
 from .calibrating import calibration_page
+from .correcting import corrections
+from .measuring import PerformerPage, TestPage
 from .message import problem_page
 from .recording import BackgroundPage
 from .teaching import NeededPage, NewGesturePage
-from .tiles import Tile, TilePage, counted
+from .tiles import Actions, Tile, TilePage, counted
 from .trying import TryPage
+
+RECENT = 60.0  # seconds for which a gesture that was sent is offered for correction
 
 
 class HomePage(TilePage):
     title = "Gesture studio"
-    shape = (3, 2)
+    shape = (4, 2)
     _has_asked = False
+    _before: tuple[Attempt | None, tuple[float, float] | None] | None = None  # the gesture sent, and the last movement
 
     def draw(self, canvas: Canvas) -> None:
         if self.context.listing is None:
@@ -35,10 +41,16 @@ class HomePage(TilePage):
             self.context.push(
                 problem_page(self.context, notice.text, {"Try again": partial(self.context.send, m.Browse())})
             )
+        if isinstance(notice, Recalled) and self._before is None:
+            sent = (each for each in reversed(notice.attempts) if each.sent and self.context.time - each.end < RECENT)
+            self._before = next(sent, None), notice.movement
         if isinstance(notice, Listed) and not self._has_asked:
             self._has_asked = True
             if self.context.missing:
                 self.context.push(NeededPage(self.context))
+
+    def actions(self) -> Actions:
+        return corrections(self.context, *self._before) if self._before and self.context.catalogue.names else {}
 
     def tiles(self) -> list[Tile]:
         context, names, free = self.context, self.context.catalogue.names, not self.context.catalogue.locked
@@ -46,11 +58,7 @@ class HomePage(TilePage):
         def opens(page: Callable[[StudioContext], Page], possible: object = True) -> Callable[[], None] | None:
             return (lambda: context.push(page(context))) if possible else None
 
-        teaching = (
-            f"The scene needs {counted(len(context.missing), 'gesture')}"
-            if context.missing
-            else "Two or three takes are enough"
-        )
+        teaching = f"The scene needs {len(context.missing)}" if context.missing else "In two or three takes"
         return [
             Tile("Teach a gesture", opens(NewGesturePage, free), teaching, primary=free),
             Tile("Try", opens(TryPage, names), "Live scores for every gesture"),
@@ -58,4 +66,6 @@ class HomePage(TilePage):
             Tile("Library", opens(LibraryPage), counted(len(names), "gesture")),
             Tile("Background", opens(BackgroundPage, free), "Movement that means nothing"),
             Tile("Calibrate", opens(calibration_page, free), "Find where the sensor is"),
+            Tile("Test", opens(TestPage, names), "Prompt a newcomer"),
+            Tile("Performer", opens(PerformerPage), context.performer or "Not noted"),
         ]

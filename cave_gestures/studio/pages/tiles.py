@@ -9,7 +9,7 @@ from ...library.catalogue import Entry
 from .. import theme
 from ..canvas import Canvas
 from ..context import Page
-from ..stage import draw_sketch, hand_outline
+from ..stage import draw_pose, draw_sketch, hand_outline
 
 Actions = dict[str, Callable[[], object] | None]
 
@@ -73,5 +73,7 @@ def _draw_tile(canvas: Canvas, box: theme.Box, tile: Tile) -> None:
     if entry and entry.portrait:
         hand, picture = picture.columns(1, 1.5) if entry.sketch else (picture, picture)
         canvas.shape([hand_outline(entry.portrait, min(hand.height, hand.width))], theme.GOLD, *hand.middle)
-    if entry and entry.sketch:
+    if entry and entry.arms:
+        draw_pose(canvas, picture, entry.arms)
+    elif entry and entry.sketch:
         draw_sketch(canvas, picture.inset(0.025), entry.sketch)

@@ -4,12 +4,13 @@ import math
 from typing import NamedTuple
 
 from ...events import GRAB, NearMiss
-from ...notices import Notice, Recognised
+from ...notices import Notice, Recalled, Recognised
 from ...worker import messages as m
 from .. import theme
 from ..canvas import Bar, Canvas
 from ..context import Page, StudioContext
 from ..stage import Figure, Player
+from .correcting import corrections
 
 TRAIL_SECONDS = 1.5
 AFTERMATH_SECONDS = 1.2  # lowering the arm after a gesture is no attempt
@@ -17,6 +18,7 @@ VERDICT_SECONDS = 0.6
 PASS_MARK = 0.5
 SCORE_COLUMNS, SCORE_ROWS = 2, 5
 ATTEMPTS_SHOWN = 5
+FAINT = -5.0  # log-odds
 
 
 class Attempt(NamedTuple):
@@ -111,11 +113,20 @@ class TryPage(AttemptsPage):
             words, bar = box.rows(0.1, 0.04, gap=0.008)
             canvas.text(words, name, theme.SMALL)
             self._bars[name] = _score_bar(canvas, bar)
-        canvas.box(theme.ACTIONS, theme.WELL)
-        self._verdict = canvas.text(theme.ACTIONS, size=theme.LARGE, centred=True)
+        recalled = [each for each in self.context.recalled.attempts if each.start > self._began]
+        sent = next((each for each in reversed(recalled) if each.sent), None)
+        # Pointing at a button may itself come faintly near a gesture, and must not displace the attempt.
+        tried = next((each for each in reversed(recalled) if each.sent or each.log_odds > FAINT), None)
+        actions = corrections(self.context, sent, (tried.start, tried.end) if tried else None)
+        verdict, *boxes = theme.ACTIONS.columns(2.6, *[1] * len(actions))
+        canvas.box(verdict, theme.WELL)
+        self._verdict = canvas.text(verdict, size=theme.NORMAL if actions else theme.LARGE, centred=True)
+        for (label, action), box in zip(actions.items(), boxes, strict=True):
+            canvas.button(box, label, action)
 
     def hear(self, notice: Notice) -> None:
         super().hear(notice)
+        self.context.stale |= isinstance(notice, Recalled)
         if isinstance(notice, Recognised):
             self._scores = notice.scores
             for name in sorted(notice.scores, key=lambda name: notice.scores[name]):

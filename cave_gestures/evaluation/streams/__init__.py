@@ -1,0 +1,1 @@
+"""Measures a library on continuous recordings, with the pipeline that runs live."""
