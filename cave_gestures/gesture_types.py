@@ -23,6 +23,11 @@ class Traits(NamedTuple):
     def held(self) -> bool:
         return bool(self.hold_prompt)
 
+    @property
+    def has_choice(self) -> bool:
+        """Whether a recogniser other than the spotter may name it."""
+        return len(self.recognisers) > 1
+
 
 TYPES: dict[GestureType, Traits] = {
     "path": Traits(

@@ -6,11 +6,11 @@ from typing import Any
 
 from cave_gestures.scenes.plaza import MARBLE, plaza
 from cave_gestures.scenes.scenery import GOLD
-from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, lines, turned
+from cave_gestures.scenes.shapes import BALL, CRYSTAL, GEM, PEDESTAL, RING, label, lines, turned
 from cave_gestures.scenes.sounds import Bells
 from direct.interval.IntervalGlobal import Func, Interval, Parallel, Sequence, Wait
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import LVector3, TextNode, TransparencyAttrib
+from panda3d.core import LVector3, TransparencyAttrib
 
 import cave_gestures
 from cave_gestures import GestureEvent
@@ -63,14 +63,8 @@ class Demo(ShowBase):
         self.dress()
 
     def build_feedback(self) -> None:
-        self.caption = TextNode("caption")
-        self.caption.set_align(TextNode.A_center)
-        self.caption.set_shadow(0.04, 0.04)
         self.hint = Caption(self.cave, HINTS[self.hints[0]])
-        self.sign = self.render.attach_new_node(self.caption)
-        self.sign.set_pos(0, 3.2, 2.2)
-        self.sign.set_scale(0.42)
-        self.sign.set_light_off()
+        self.caption = label(self.render, "", (0, 3.2, 2.2), 0.42, GOLD).node()
         # The hands are shown an arm's length farther on, where the user's own do not hide them.
         self.trail: Any = self.cave.room.attach_new_node("trail")
         self.trail.set_y(1.6)
@@ -147,7 +141,6 @@ class Demo(ShowBase):
 
     def announce(self, event: GestureEvent) -> None:
         self.caption.set_text(event.name)
-        self.caption.set_text_color(GOLD)
         self.trail.get_children().detach()
         lines([event.path], 5, GOLD).reparent_to(self.trail)
         fade = self.trail.colorScaleInterval(1, (1, 1, 1, 0))

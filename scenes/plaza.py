@@ -14,6 +14,7 @@ from panda3d.core import (
     LVector3,
     Material,
     NodePath,
+    OmniBoundingVolume,
     SamplerState,
     TexGenAttrib,
     TextureStage,
@@ -138,6 +139,8 @@ def plaza(base: ShowBase, hour: Hour = AFTERNOON) -> "NodePath[Any]":
         layer.set_color((red, green, blue, 1), OVERRIDE)
     shadows.set_mat(LMatrix4(1, 0, 0, 0, 0, 1, 0, 0, -SUN.x / SUN.z, -SUN.y / SUN.z, 0.001, 0, 0, 0, 0, 1))
     shadows.set_color_scale_off(OVERRIDE)
+    shadows.node().set_bounds(OmniBoundingVolume())  # culling goes wrong under so flat a transform
+    shadows.node().set_final(True)
     mirrored = render.attach_new_node("reflections")
     mirrored.set_sz(-1)
     mirrored.set_attrib(CullFaceAttrib.make_reverse())

@@ -73,9 +73,11 @@ def label(parent: "NodePath[Any]", text: str, at: Point, size: float, colour: Co
     words.set_align(TextNode.A_center)
     words.set_text_color(colour)
     words.set_shadow(0.04, 0.04)
+    words.set_bin("fixed")  # so that the letters are drawn after their shadow
     words.set_text(text)
     node = parent.attach_new_node(words)
     node.set_pos_hpr_scale(at, (0, 0, 0), (size, size, size))
+    node.set_depth_write(False)
     node.set_light_off()
     node.set_shader_off()
     return node

@@ -15,19 +15,22 @@ from cave_gestures.engine.launch import Launch, launching
 from cave_gestures.sources.simulator.actor import Steering
 from cave_gestures.worker.messages import Perform, Steer
 
-ROOT, SIZE, STEP, HURRY = Path(__file__).parents[1], (1280, 320), 0.12, 1.6
+ROOT, SIZE, STEP = Path(__file__).parents[1], (1280, 320), 0.1
 
 
 class Film:
     def __init__(self, cave: Cave) -> None:
         self.cave, self.base, self.pictures = cave, ShowBaseGlobal.base, list[Image.Image]()
-        self._taken = 0.0
+        self.milliseconds, self._taken = list[int](), 0.0
 
     def run(self, seconds: float = 0.0, until: Any = lambda: True, filmed: bool = True) -> None:
         end = self.cave.snapshot.time + seconds
         while self.cave.snapshot.time < end or not until():
+            if self.cave.gestures.started and self.cave.snapshot.time > end + 60:
+                raise TimeoutError(f"stuck on {self.cave.studio.page}, among {list(self.cave.studio.buttons)}")
             self.base.taskMgr.step()
-            if filmed and self.cave.snapshot.time - self._taken > STEP * HURRY:
+            if filmed and self.cave.snapshot.time - self._taken > STEP:
+                self.milliseconds.append(round(1000 * min(self.cave.snapshot.time - self._taken, 3 * STEP)))
                 self._taken, shot = self.cave.snapshot.time, self.base.win.get_screenshot()
                 self.pictures.append(
                     Image.frombytes("RGB", SIZE, bytes(shot.get_ram_image_as("RGB")), "raw", "RGB", 0, -1)
@@ -54,6 +57,7 @@ class Film:
         self.run(1)
         cave.studio.open()
         self.click("Teach a gesture")
+        self.click("Type a name", 0.4)
         for letter in "zed":
             self.base.messenger.send("cave-character", [letter])
             self.run(0.25)
@@ -86,7 +90,7 @@ def main() -> None:
         ROOT / "docs/teaching.webp",
         save_all=True,
         append_images=film.pictures[1:],
-        duration=round(1000 * STEP),
+        duration=film.milliseconds,
         quality=70,
     )
 

@@ -40,7 +40,7 @@ def _read_library(library: GestureLibrary, wanted: GestureType | None) -> Datase
     """Reads the takes of the wanted type, or else of the type that has most gestures."""
     if wanted == "pose":
         raise EvaluationError("poses have one recogniser, and so nothing to compare; measure them with --stream")
-    types = (wanted,) if wanted else (type for type, traits in TYPES.items() if len(traits.recognisers) > 1)
+    types = (wanted,) if wanted else (type for type, traits in TYPES.items() if traits.has_choice)
     examples = {type: library.examples(type) for type in types}
     type = max(examples, key=lambda type: len({example.name for example in examples[type]}))
     notes = [f"It also has {other}s; see --type." for other, found in examples.items() if found and other != type]

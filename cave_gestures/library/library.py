@@ -319,7 +319,8 @@ class GestureLibrary:
             path=str(self.path),
             built_in=is_built_in(self.path),
             locked=settings.locked,
-            recognisers={type: traits.recognisers[0] for type, traits in TYPES.items()} | training.recognisers,
+            recognisers={type: traits.recognisers[0] for type, traits in TYPES.items() if traits.has_choice}
+            | training.recognisers,
             gestures={name: entry(shelf, training.gestures.get(name, {})) for name, shelf in training.shelves.items()},
             background=entry(self._folder.background, training.background),
             deleted={name: entry(shelf, None) for name, shelf in self._folder.shelves(deleted=True).items()},

@@ -46,7 +46,7 @@ class Choice(NamedTuple):
     def estimator(self, type: GestureType, folder: str | None = None) -> Any:
         """One that takes samples of that type as they come, whatever their sizes."""
         estimator = self.unfitted(folder)
-        if type not in getattr(estimator, "gesture_types", TYPES):
+        if not TYPES[type].has_choice or type not in getattr(estimator, "gesture_types", TYPES):
             raise PluginError(f"{self.name} does not recognise a {type}")
         if self.name in BUILT_IN or getattr(estimator, "raw_samples", False):
             return estimator

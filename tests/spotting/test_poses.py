@@ -81,3 +81,5 @@ def test_a_take_with_no_pose_is_refused_and_the_coach_knows_poses(taught):
         taught.add_take("rest", recording(posing(*[DOWN] * 3)), "pose")
     taught.add_take("t", recording(posing(*[T] * 3, build=Build(height=1.5))))
     assert taught.review("t").enough and taught.playback("t").hand == "both"
+    with pytest.raises(LibraryError, match="does not recognise a pose"):
+        taught.choose_recogniser("pose", "sklearn.svm:SVC")

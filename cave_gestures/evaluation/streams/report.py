@@ -69,7 +69,7 @@ def render(evaluation: StreamEvaluation, watched: Sequence[Watched]) -> str:
             number_of=lambda verdict: numbers.get(id(verdict)),
             rows_of=_rows,
             best_of=_best,
-            row_seconds=ROW_SECONDS,
+            row_seconds=min(max(max(each.seconds for each in evaluation.streams), 1), ROW_SECONDS),
             clock=lambda seconds: f"{int(max(seconds, 0)) // 60}:{int(max(seconds, 0)) % 60:02}",
         )
     )

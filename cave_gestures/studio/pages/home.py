@@ -41,9 +41,9 @@ class HomePage(TilePage):
             self.context.push(
                 problem_page(self.context, notice.text, {"Try again": partial(self.context.send, m.Browse())})
             )
-        if isinstance(notice, Recalled) and self._before is None:
+        if isinstance(notice, Recalled) and not self._has_asked:
             sent = (each for each in reversed(notice.attempts) if each.sent and self.context.time - each.end < RECENT)
-            self._before = next(sent, None), notice.movement
+            self._before = next(sent, None), notice.movement or (self._before and self._before[1])
         if isinstance(notice, Listed) and not self._has_asked:
             self._has_asked = True
             if self.context.missing:

@@ -26,7 +26,8 @@ class RecogniserPage(Page):
     def draw(self, canvas: Canvas) -> None:
         catalogue = self.context.catalogue
         plugins = self.context.listing.plugins if self.context.listing else {}
-        for type, row in zip(TYPES, theme.PAGE.rows(*[1] * len(TYPES)), strict=True):
+        types = [type for type, traits in TYPES.items() if traits.has_choice]
+        for type, row in zip(types, theme.PAGE.rows(*[1] * len(types)), strict=True):
             names = (*TYPES[type].recognisers, *plugins.get(type, ()))
             heading, choices = row.rows(0.11, 0.24, gap=0.01)
             chosen = parse(catalogue.recognisers[type], type)
