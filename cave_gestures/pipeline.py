@@ -1,6 +1,7 @@
 """Frames in, events out. The live product runs this same class."""
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -48,6 +49,7 @@ class Pipeline:
         self.people: tuple[Person, ...] = ()
         self.operator: Person | None = None
         self.tracker: BodyTracker | None = None
+        self.new_spotter: Callable[[Model, int], PersonSpotter] = PersonSpotter
         self._choice = OperatorChoice(self.sensor.position, room.operator if room else OperatorRules())
         self._spotters: dict[int, PersonSpotter] = {}
         self._seen_at: dict[int, float] = {}
@@ -111,7 +113,7 @@ class Pipeline:
         self._time, self._operator_id = time, sighting.operator.id if sighting.operator else self._operator_id
         if model:
             self._spotters |= {
-                number: PersonSpotter(model, number) for number in performers if number not in self._spotters
+                number: self.new_spotter(model, number) for number in performers if number not in self._spotters
             }
             self._seen_at |= dict.fromkeys(performers, time)
         spotted = [

@@ -1,7 +1,6 @@
 """Mends what Panda3D works out from a camera's direction, and so would differ on the two sides of a seam."""
 
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from .projection import CLOSEST, ScreenCamera
 
 FOG_TAG = "cave-fog"
 # Nodes that are looked at in a frame: where geometry has come or gone, and in an endless sweep of all the rest.
-MOST_CHANGED, MOST_SWEPT = 300, 6
+MOST_CHANGED, MOST_SWEPT = 100, 6
 
 
 class Seams:
@@ -23,27 +22,34 @@ class Seams:
         self._scene, self._viewer, self._room = scene, viewer, room
         self._planes = np.array([(*each.inward, -each.inward @ each.lower_left) for each in layout.screens.values()])
         self._vertices: dict[int, int] = {}
-        self._changed, self._swept = deque["NodePath[Any]"](), deque["NodePath[Any]"]()
+        self._changed, self._swept = self._walk(scene, only_changed=True), self._walk(scene, only_changed=False)
         self._foggy: dict[str, NodePath[Any]] = {}
 
     def search(self) -> None:
-        changed, swept, known = self._changed, self._swept, self._vertices
-        if len(known) > 10**5:  # most are of nodes that are gone
-            known.clear()
-        changed.extend(() if changed else [self._scene])
-        for _ in range(MOST_CHANGED if known else 10**5):
-            if not changed:
+        if len(self._vertices) > 10**5:  # most are of nodes that are gone
+            self._vertices.clear()
+        for _ in range(MOST_CHANGED if self._vertices else 10**5):
+            if not next(self._changed, False):
+                self._changed = self._walk(self._scene, only_changed=True)
                 break
-            path = changed.popleft()
-            if known.get(key := (node := path.node()).this) != (count := node.get_nested_vertices()):
-                known[key] = count
-                self._mend(path)
-                changed.extend(path.children)
         for _ in range(MOST_SWEPT):
-            self._mend(path := swept.popleft() if swept else self._scene)
-            swept.extend(path.children)
+            if not next(self._swept, False):
+                self._swept = self._walk(self._scene, only_changed=False)
         if self._scene.has_fog():
             self._mend(self._scene)
+
+    def _walk(self, path: "NodePath[Any]", only_changed: bool) -> Iterator[bool]:
+        """Pauses after each node, so the scene may have changed whenever it goes on."""
+        node, number = path.node(), 0
+        is_wanted = not only_changed or self._vertices.get(node.this) != node.get_nested_vertices()
+        if is_wanted:
+            self._mend(path)
+        if only_changed:
+            self._vertices[node.this] = node.get_nested_vertices()
+        yield True
+        while is_wanted and number < path.get_num_children():
+            yield from self._walk(path.get_child(number), only_changed)
+            number += 1
 
     def _mend(self, path: "NodePath[Any]") -> None:
         if path.has_billboard() and path.has_parent():

@@ -26,8 +26,8 @@ class Wall(NamedTuple):
 
     def meet(self, ray: Ray) -> tuple[float, float] | None:
         """Where a ray strikes it, in shares from its lower left."""
-        if self.cylinder is None:
-            return self.plane.meet(ray.origin, ray.direction)
+        if self.cylinder is None:  # at a desk, the ray begins on the screen itself
+            return self.plane.meet(as_point(ray.origin - IN_PLANE * np.array(ray.direction)), ray.direction)
         if (hit := self.cylinder.aim(ray.origin, ray.direction)) is None:
             return None
         [(left, _, width, _)] = self.places.values()

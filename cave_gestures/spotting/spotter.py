@@ -30,15 +30,15 @@ def _shifted(candidate: Candidate, offset: float) -> Candidate:
 
 
 class PersonSpotter:
-    """`candidates` are those of the last frame, whether or not any was sent."""
+    """`candidates` are those of the last frame, whether or not any was sent. Models may share a `search`."""
 
-    def __init__(self, model: Model, person: int) -> None:
+    def __init__(self, model: Model, person: int, search: Spotter | None = None) -> None:
         self.near_miss: NearMiss | None = None
         self.candidates: list[Candidate] = []
         self.model, self._person = model, person
         self._trajectory, self._spotter, self._selector = (
             Trajectory(),
-            Spotter(model.templates, model.surely_meant),
+            search or Spotter(model.templates, model.surely_meant),
             Selector(),
         )
         self._progress, self._scoreboard = Progress(), Scoreboard(model.names)

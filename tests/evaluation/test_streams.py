@@ -72,6 +72,7 @@ def test_marks_as_people_save_them(tmp_path, text):
     ("text", "why"),
     [
         ("3,1,wave", "line 1 needs"),
+        ("", "needs the columns"),
         ("when,what\n1,wave", "needs the columns"),
         ("start,end,name\n1,soon,wave", "not a number"),
     ],

@@ -23,7 +23,7 @@ def _columns(row: Row) -> list[int] | None:
 def _from_table(file: Path) -> list[Mark]:
     rows = read_rows(file)
     headed = next(((n + 1, columns) for n, row in enumerate(rows) if (columns := _columns(row))), None)
-    if headed is None and rows and rows[0].numbers != 2:
+    if headed is None and not (rows and rows[0].numbers == 2):
         raise EvaluationError("it needs the columns start, end and name")
     first, (start, end, name) = headed or (0, [0, 1, 2])
     marks = []

@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recognizers.spotting.selection import Candidate
+from recognizers.spotting.spotter import Spotter
+
 from ...events import GestureEvent, NearMiss
 from ...frames import HANDS, Frame
 from ...geometry import Array
@@ -18,7 +21,7 @@ from ...pipeline import Pipeline, Sighting
 from ...recording import Recording
 from ...recording.storage import Mark
 from ...room import Room
-from ...spotting import Model
+from ...spotting import Model, PersonSpotter
 from .. import intervals
 from ..dataset import EvaluationError, listing
 from .marks import read_marks
@@ -45,10 +48,31 @@ class Watched(NamedTuple):
         return float(np.diff(self.times).clip(max=LONGEST_GAP).sum()) / 3600
 
 
+class _SharedSearch(Spotter):
+    """Searches each frame once, however many ask. What it finds does not depend on a sensitivity."""
+
+    _found: tuple[float, list[Candidate]] = math.nan, []
+
+    def push(self, time: float, frame: Array) -> list[Candidate]:
+        if time != self._found[0]:
+            self._found = time, super().push(time, frame)
+        return self._found[1]
+
+
 def watch(frames: Iterable[Frame], models: Sequence[Model], room: Room | None) -> Watched:
-    """The frames are tracked once, and recognised by each model."""
+    """The frames are tracked and searched once, and recognised by each model. These may differ only in tuning."""
     pipelines, sent = [Pipeline(model, room) for model in models], [list[Sent]() for _ in models]
     times, hands, misses, nowhere = list[float](), [], dict[NearMiss | None, None](), (math.nan,) * 3
+
+    searches: dict[int, Spotter] = {}
+
+    def new_spotter(model: Model, person: int) -> PersonSpotter:
+        if model is models[0]:
+            searches[person] = _SharedSearch(model.templates, model.surely_meant)
+        return PersonSpotter(model, person, searches.pop(person) if model is models[-1] else searches[person])
+
+    for pipeline in pipelines:
+        pipeline.new_spotter = new_spotter
 
     def sightings() -> Iterator[Sighting]:
         for frame in frames:

@@ -15,7 +15,7 @@ SHOWN = 3  # buttons in a row; with plug-ins, the row turns
 
 class RecogniserPage(Page):
     title = "Recognisers"
-    hint = "The first of each row is the default."
+    hint = "The defaults are Spotter, SignClassifier and PostureClassifier."
 
     _first = 0
 
