@@ -35,8 +35,10 @@ class Seams:
         for _ in range(MOST_SWEPT):
             if not next(self._swept, False):
                 self._swept = self._walk(self._scene, only_changed=False)
-        if self._scene.has_fog():
-            self._mend(self._scene)
+        newest = self._scene  # a node that takes the place of one like it changes no count, and comes last
+        self._mend(newest)
+        while children := newest.get_num_children():
+            self._mend(newest := newest.get_child(children - 1))
 
     def _walk(self, path: "NodePath[Any]", only_changed: bool) -> Iterator[bool]:
         """Pauses after each node, so the scene may have changed whenever it goes on."""

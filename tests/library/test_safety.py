@@ -262,7 +262,7 @@ def test_a_bad_file_is_refused_before_anything_is_merged(taught, tmp_path, monke
         ("past the limit", [("a", "good")] * 500, 1),
         ("not a whole exported library", [("a", "absent")], 1),
         ("printable", [("a\n\0b", "good")], 1),
-        ("version 2", [], 2),
+        ("version 3", [], 3),
     ):
         with pytest.raises(LibraryError, match=why):
             taught.merge(zipped(tmp_path / "in.zip", takes, {"good": good}, version))
