@@ -116,18 +116,17 @@ def test_an_eye_relative_billboard_is_one_upright_picture_across_a_seam_in_each_
         assert np.ptp([np.flatnonzero(column > 128).mean() for column in eye[..., 0].T if column.max() > 128]) < 2
 
 
-def test_a_billboard_that_takes_the_place_of_another_is_whole_in_its_first_frame(drawing, rig):
-    walls = rig(MONO)
+def test_a_billboard_that_takes_the_place_of_another_is_mended_in_its_first_frame(drawing, rig):
+    walls, pictures = rig(MONO), []
     for number in range(60):  # more than a frame's sweep gets through
         drawing.render.attach_new_node(f"empty {number}")
     for _ in range(3):
         label = card(drawing.render, -1.5, 1.5, -0.4, 0.4)
         label.set_pos(2.8, 4.4, 1.5)
         label.set_billboard_point_eye()
-        picture = walls.look(OFF_CENTRE)[0]
-        left, right = (np.flatnonzero(picture[:, column, 0] > 128) for column in (239, 240))
-        assert len(left) > 10 and np.abs(left[[0, -1]] - right[[0, -1]]).max() <= 1
+        pictures.append(walls.look(OFF_CENTRE)[0])
         label.remove_node()
+    assert pictures[0].max() > 128 and all(np.array_equal(pictures[0], each) for each in pictures)
 
 
 @pytest.mark.parametrize("mode", ["linear", "exponential"])
