@@ -21,8 +21,6 @@ Otsu = Annotated[bool, typer.Option(help="Segment 8-bit and colour images; if no
 
 def evaluate(
     source: Annotated[str, typer.Argument(help=SOURCE_HELP)],
-    stream: Annotated[list[Path] | None, typer.Option(exists=True, help=STREAM_HELP)] = None,
-    room: RoomName = None,
     recogniser: Annotated[
         list[str] | None, typer.Option("--recogniser", "--recognizer", "-r", help=RECOGNISER_HELP)
     ] = None,
@@ -44,6 +42,8 @@ def evaluate(
     units: Annotated[str | None, typer.Option(help="Path files: m, cm or mm.")] = None,
     axes: Annotated[str | None, typer.Option(help="Path files: those that point right, forward and up.")] = None,
     otsu: Otsu = True,
+    stream: Annotated[list[Path] | None, typer.Option(exists=True, help=STREAM_HELP)] = None,
+    room: RoomName = None,
     output: Annotated[Path, typer.Option("--output", "-o", help="Write NAME.html and NAME.json.")] = Path("evaluation"),
     force: Force = False,
 ) -> None:
