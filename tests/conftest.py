@@ -124,7 +124,8 @@ def cli(tmp_path):
 def virtual_screen():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         unavailable("Xvfb or xdotool is not installed")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
+    # Not the first free number: that is :0, which tests with no DISPLAY would find from another process.
+    command = ["Xvfb", f":{1000 + os.getpid() % 50_000}", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
         server.terminate()

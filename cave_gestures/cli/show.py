@@ -93,7 +93,10 @@ class Show:
         if not hasattr(ShowBaseGlobal, "base"):
             return AsyncTask.DS_cont
         if self._cave is None and not calls_init(scene):
-            init(camera_moves_room=True)
+            try:
+                init(camera_moves_room=True)
+            except CaveError as error:  # Panda3D prints a traceback for any other exception in a task
+                sys.exit(f"error: {error}")
         return AsyncTask.DS_done
 
     def _attach(self, cave: Cave) -> None:

@@ -57,9 +57,9 @@ def travel(path: Array) -> float:
     return float(strides(path).sum())
 
 
-def find_movement(steps: Array) -> Movement:
-    """Finds the hands that make a take's gesture, and its cuts."""
-    channel = _moving_hands(steps)
+def find_movement(steps: Array, channel: int | None = None) -> Movement:
+    """Finds the cuts of a take's gesture and, unless `channel` names them, the hands that make it."""
+    channel = _moving_hands(steps) if channel is None else channel
     path = hand_path(steps, channel)
     stride = strides(path)
     runs = np.cumsum(np.isnan(stride))
@@ -78,7 +78,11 @@ def movement_between(steps: Array, first: int, last: int) -> Movement:
     last = min(last, len(steps) - 1, first + LONGEST_CUT)
     if last - first < 2:
         raise NoGestureError(f"a gesture must last at least {3 / RATE:.1f} seconds")
-    found = find_movement(steps[first : last + 1])
+    try:
+        found = find_movement(steps[first : last + 1])
+    except NoGestureError:  # a wave of the fingers is that small, once the raising of the arm is cut off
+        if not (found := find_movement(steps[first : last + 1], _moving_hands(steps))).period:
+            raise
     if np.isnan(hand_path(steps[first : last + 1], found.channel)).any():
         raise NoGestureError("the hand is not seen all the way between those times")
     part = {PART: (first + found.cuts[PART][0], first + found.cuts[PART][1])} if PART in found.cuts else {}

@@ -78,3 +78,9 @@ def test_a_program_that_calls_init_late_from_its_own_module_is_left_to_do_so(cli
         "base = ShowBase()\nbase.taskMgr.do_method_later(0.2, helper.begin, 'late')\nbase.run()\n"
     )
     assert cli("run", "main.py", "--offscreen", "--seconds", 2).stderr.count("source: simulator") == 1
+
+
+def test_a_wrong_setting_for_an_ordinary_program_is_one_line(cli, tmp_path):
+    (tmp_path / "main.py").write_text("from direct.showbase.ShowBase import ShowBase\nShowBase().run()\n")
+    refused = cli("run", "main.py", "--offscreen", "--library", "absent", expect=1)
+    assert "error: there is no gesture library at absent" in refused.stderr

@@ -108,6 +108,14 @@ def test_trimming_chooses_what_is_taught_and_keeps_every_frame(library):
     assert library.playback("it").span == found
 
 
+def test_a_small_wave_can_be_trimmed_to_itself_and_a_still_stretch_cannot(library):
+    library.add_take("wave", GestureLibrary.starter().takes("wave")[1])  # the hand swings by 3 cm
+    library.trim("wave", 1, (0.9, 2.4))
+    assert library.playback("wave").span == pytest.approx((0.9, 2.4), abs=0.04)
+    with pytest.raises(LibraryError, match="no hand moves"):
+        library.trim("wave", 1, (0, 0.25))
+
+
 @pytest.mark.parametrize(
     "change",
     [

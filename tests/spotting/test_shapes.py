@@ -97,8 +97,8 @@ def test_a_take_of_the_wrong_type_is_refused(taught, library):
         library.add_take("x", showing("victory"), "sign")
     with pytest.raises(LibraryError, match="is a posture here"):
         taught.add_take("victory", drawing("swipe-left", "open"), "path")
-    with pytest.raises(LibraryError, match="path, sign, posture"):
-        library.add_take("x", showing("victory"), "pose")
+    with pytest.raises(LibraryError, match="path, sign, posture, pose"):
+        library.add_take("x", showing("victory"), "stance")
 
 
 def test_closing_an_open_hand_grabs_and_selects_untaught():

@@ -66,6 +66,6 @@ class HomePage(TilePage):
             Tile("Library", opens(LibraryPage), counted(len(names), "gesture")),
             Tile("Background", opens(BackgroundPage, free), "Movement that means nothing"),
             Tile("Calibrate", opens(calibration_page, free), "Find where the sensor is"),
-            Tile("Test", opens(TestPage, names), "Prompt a newcomer"),
-            Tile("Performer", opens(PerformerPage), context.performer or "Not noted"),
+            Tile("Test", opens(TestPage, names and free), "Prompt a newcomer"),
+            Tile("Performer", opens(PerformerPage, free), context.performer or "Not noted"),
         ]
