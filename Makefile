@@ -7,8 +7,10 @@ INSTALLED := $(VENV)/.installed
 demo: $(INSTALLED)
 	$(VENV)/bin/cave-gestures demo
 
+# The tests start hundreds of processes, which must not each compile the source. Many wait in real time, so three share two cores.
 test: $(INSTALLED)
-	$(VENV)/bin/pytest --numprocesses 2 --dist loadfile
+	$(VENV)/bin/python -m compileall -q cave_gestures/ recognizers/ scenes/
+	$(VENV)/bin/pytest --numprocesses 3 --dist worksteal
 
 check: $(INSTALLED)
 	$(VENV)/bin/ruff check .

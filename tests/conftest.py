@@ -6,8 +6,10 @@ import sys
 import time
 from pathlib import Path
 
+import panda3d
 import pytest
 from hypothesis import settings
+from panda3d.core import Filename, load_prc_file, unload_prc_file
 
 import cave_gestures
 from cave_gestures import GestureLibrary
@@ -49,6 +51,19 @@ def home(tmp_path_factory, monkeypatch):
         for variable in variables:
             monkeypatch.setenv(variable, str(folder / name))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def unsmoothed(request, monkeypatch):
+    """Antialiasing is five sixths of a software renderer's work, so only the tests that look at pictures have it."""
+    if "drawing" in request.fixturenames or request.path.parent.name in ("display", "scenes"):
+        yield
+        return
+    folder, usual = Path(__file__).with_name("config"), Path(panda3d.__file__).with_name("etc")
+    monkeypatch.setenv("PANDA_PRC_PATH", f"{folder}{os.pathsep}{usual}")
+    page = load_prc_file(Filename.from_os_specific(str(folder / "unsmoothed.prc")))
+    yield
+    unload_prc_file(page)
 
 
 @pytest.fixture(scope="session")
@@ -125,7 +140,17 @@ def virtual_screen():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         unavailable("Xvfb or xdotool is not installed")
     # Not the first free number: that is :0, which tests with no DISPLAY would find from another process.
-    command = ["Xvfb", f":{1000 + os.getpid() % 50_000}", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
+    command = [
+        "Xvfb",
+        f":{1000 + os.getpid() % 50_000}",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1920x1080x24",
+        "-nolisten",
+        "tcp",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
         server.terminate()
