@@ -1,5 +1,7 @@
 """`evaluate` and `stages`."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -64,8 +66,6 @@ def evaluate(
 
     from dataclasses import replace
 
-    import msgspec
-
     from ..evaluation import report, terminal
     from ..evaluation.contenders import parse_choices, parse_contenders, parse_sweep
     from ..evaluation.experiment import PATH_SWEEP, Design, Experiment
@@ -90,14 +90,19 @@ def evaluate(
         experiment = Experiment(data, parse_contenders(recogniser or (), data.type), design)
     evaluation = terminal.run_watched(experiment)
     terminal.show(evaluation)
+    _write(evaluation, figures, partial(report.render, evaluation, data), page)
+
+
+def _write(evaluation: object, figures: Path, render: Callable[[], str], page: Path) -> None:
+    """The figures come first, so that they are kept if the page cannot be drawn."""
+    import msgspec
+
     write_output(figures, msgspec.json.format(msgspec.json.encode(evaluation)) + b"\n")
-    write_output(page, report.render(evaluation, data).encode())
+    write_output(page, render().encode())
     say(f"wrote {page} and {figures}")
 
 
 def _measure(library: str, streams: list[Path], room: str | None, page: Path, figures: Path) -> None:
-    import msgspec
-
     from ..errors import printable
     from ..evaluation import terminal
     from ..evaluation.streams import measuring, report
@@ -113,9 +118,7 @@ def _measure(library: str, streams: list[Path], room: str | None, page: Path, fi
     terminal.show_tables(printable(f"{evaluation.library}: {evaluation.summary}"), evaluation.rows)
     for note in evaluation.notes:
         say(note)
-    write_output(figures, msgspec.json.format(msgspec.json.encode(evaluation)) + b"\n")
-    write_output(page, report.render(evaluation, watched).encode())
-    say(f"wrote {page} and {figures}")
+    _write(evaluation, figures, partial(report.render, evaluation, watched), page)
 
 
 def stages(

@@ -11,7 +11,7 @@ Spot = tuple[float, float]
 DWELL_SECONDS = 1.0
 STICKINESS = 0.03  # metres that a trembling ray may stray from its button
 MOVED_ON = 0.14  # from the last press, before dwelling can press again
-MOUSE_SECONDS = 2.0  # for which the mouse keeps the cursor from the arm
+MOUSE_SECONDS = 2.0  # for which the mouse, or a key that moves the focus, keeps the cursor from the arm
 ARROWS = {"arrow_left": -1, "arrow_right": 1, "arrow_up": -1j, "arrow_down": 1j}
 TABS = {"tab": 1, "shift-tab": -1}
 
@@ -25,7 +25,7 @@ class Picking:
         self._focus: Box | None = None
         self._mouse: Spot | None = None
         self._pressed_at: Spot | None = None
-        self._mouse_moved = self._since = -math.inf
+        self._mouse_moved = self._keyed = self._since = -math.inf
 
     def forget(self) -> None:
         """A new page must not be pressed by an arm that is merely still where it was."""
@@ -38,7 +38,8 @@ class Picking:
         if mouse and ("mouse1" in keys or (self._mouse and math.dist(mouse, self._mouse) > 1e-3)):
             self._mouse_moved, self._focus = time, None
         self._mouse = mouse
-        self.by_arm = arm is not None and time - self._mouse_moved > MOUSE_SECONDS
+        self._keyed = time if any(key in ARROWS or key in TABS for key in keys) else self._keyed
+        self.by_arm = arm is not None and time - max(self._mouse_moved, self._keyed) > MOUSE_SECONDS
         self.cursor = arm if self.by_arm else mouse if self._mouse_moved > -math.inf else None
         for key in keys:
             self._move_focus(key, buttons)

@@ -16,7 +16,7 @@ from ..library.catalogue import Review
 from ..library.correcting import RecentMovement
 from ..library.library import GestureLibrary
 from ..library.location import exchange_folder
-from ..library.names import free_name, performer_name
+from ..library.names import free_name, gesture_name, performer_name
 from ..notices import (
     Capturing,
     Listed,
@@ -121,8 +121,11 @@ class Librarian:
         match edit:
             case m.Rename(name, new_name):
                 library.rename(name, new_name)
+                self._corrector.follow(library, name, gesture_name(new_name))
             case m.Delete(name, take):
                 library.delete(name, take)
+                if name and take is None:
+                    self._corrector.follow(library, name, None)
             case m.Restore(name, take):
                 if (restored := library.restore(name, take)) != name:
                     self._report(StatusText(f"Restored as {restored}, because the name is in use."))

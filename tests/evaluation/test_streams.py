@@ -68,6 +68,14 @@ def test_marks_as_people_save_them(tmp_path, text):
     assert read_marks(tmp_path / "day.cgr", recording(performance("wave"))) == [Mark(1.5, 3, "wave")]
 
 
+def test_marks_may_lie_beside_the_table_that_was_imported(tmp_path):
+    (tmp_path / "day.csv").write_text("t,x,y,z\n0,0,0,1\n")
+    with pytest.raises(EvaluationError, match=r"put the marks in day\.marks\.csv"):
+        read_marks(tmp_path / "day.cgr", recording(performance("wave")))
+    (tmp_path / "day.marks.csv").write_text("1.5,3,wave")
+    assert read_marks(tmp_path / "day.cgr", recording(performance("wave"))) == [Mark(1.5, 3, "wave")]
+
+
 @pytest.mark.parametrize(
     ("text", "why"),
     [

@@ -10,6 +10,7 @@ from cave_gestures.errors import LibraryError
 from cave_gestures.library.correcting import RecentMovement
 from cave_gestures.sources.simulator.gestures import Style
 from cave_gestures.worker.corrector import Corrector
+from cave_gestures.worker.messages import Rename
 from tests.synthetic import events, gestures, one_after_another, performance, recording
 from tests.visitor import Visitor
 
@@ -61,6 +62,22 @@ def test_meant_makes_the_last_movement_alone_a_take_and_can_be_undone(taught):
     assert taught.playback("swipe-left", 2).length < performance("zed")[0][-1] + 0.5, "the triangle is no part of it"
     corrector.undo()
     assert names(taught, performance("zed")) == []
+
+
+def test_undoing_waits_for_a_lock_and_spares_a_new_gesture_of_the_same_name(taught):
+    corrector = after(taught, performance("zed"))
+    corrector.meant(taught, "swipe-left", None)
+    taught.locked = True
+    with pytest.raises(LibraryError, match="locked"):
+        corrector.undo()
+    taught.locked = False
+    assert "Take 2" in corrector.undo()
+
+    corrector.meant(taught, "circle-cw", None)
+    taught.delete("circle-cw")
+    corrector.follow(taught, "circle-cw", None)
+    with pytest.raises(LibraryError, match="no correction"):
+        corrector.undo()
 
 
 def test_there_must_be_something_to_correct(taught):
@@ -175,6 +192,7 @@ def test_a_scene_and_the_console_correct_at_once(taught, base, start, until):
     visitor.press("shift-f10")
     until(lambda: heard.count("library-changed") == 2)
     assert taught.catalogue().gestures["swipe-left"].mistakes == (1,)
+    assert done(cave.gestures.send(Rename("swipe-left", "Away"))) is None
     assert [done(cave.gestures.undo_correction()) for _ in range(2)] == [None, None]
-    assert done(cave.gestures.tune("swipe-left", 0.3)) is None
-    assert (entry := taught.catalogue().gestures["swipe-left"]).takes == (1,) and entry.tuning.sensitivity == 0.3
+    assert done(cave.gestures.tune("away", 0.3)) is None
+    assert (entry := taught.catalogue().gestures["away"]).takes == (1,) and entry.tuning.sensitivity == 0.3

@@ -92,6 +92,13 @@ def test_arrows_tab_and_select_reach_any_button():
     assert [picking.step(0, BUTTONS, None, None, each).label for each in keys] == ["d", "a", "c"]
 
 
+def test_enter_presses_what_the_arrows_chose_wherever_an_arm_strays():
+    picking, arm = Picking(), BUTTONS[3].box.middle
+    assert picking.step(0, BUTTONS, arm, None, ("arrow_down",)) is None
+    assert picking.step(1.5, BUTTONS, arm, None, ("enter",)).label == "a"
+    assert picking.step(4, BUTTONS, arm, None, ("select",)).label == "d"
+
+
 @pytest.mark.parametrize("height", [1.15, 1.9])
 @pytest.mark.parametrize("heading", [0, 120])
 def test_the_opening_pose_counts_either_way_round_and_nothing_like_it(height, heading):

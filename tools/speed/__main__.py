@@ -7,12 +7,15 @@ from typing import Annotated
 
 import typer
 
-from . import live, offline
+from . import feedback, live, offline
 from .measuring import python
 
 PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     part.__name__: part
-    for part in (offline.chain, offline.libraries, offline.recordings, live.scene, live.start, offline.soak)
+    for part in (
+        *(offline.chain, offline.libraries, feedback.corrections, feedback.poses, feedback.streams, offline.recordings),
+        *(live.scene, live.start, offline.soak),
+    )
 }
 # Each times single queries against the same method on other libraries.
 AGAINST_PEERS = (("paths",), ("papers", "queries"), ("hands", "speed"))

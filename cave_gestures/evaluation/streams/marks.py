@@ -24,7 +24,7 @@ def _from_table(file: Path) -> list[Mark]:
     rows = read_rows(file)
     headed = next(((n + 1, columns) for n, row in enumerate(rows) if (columns := _columns(row))), None)
     if headed is None and not (rows and rows[0].numbers == 2):
-        raise EvaluationError("it needs the columns start, end and name")
+        raise EvaluationError(f"it needs the columns start, end and name; or put the marks in {file.stem}.marks.csv")
     first, (start, end, name) = headed or (0, [0, 1, 2])
     marks = []
     for row in rows[first:]:
@@ -36,7 +36,9 @@ def _from_table(file: Path) -> list[Mark]:
 
 def read_marks(file: Path, recording: Recording) -> list[Mark]:
     """They are in order, and each name is as a library would have it. There may be none."""
-    table = next((each for each in file.parent.iterdir() if each.name.lower() == f"{file.stem.lower()}.csv"), None)
+    beside = {each.name.lower(): each for each in file.parent.iterdir()}
+    # The plain name may be taken by the table of joints that the recording was imported from.
+    table = beside.get(f"{file.stem.lower()}.marks.csv") or beside.get(f"{file.stem.lower()}.csv")
     try:
         marks = _from_table(table) if table else recording.header.marks
         if len(marks) > MOST_MARKS or not all(0 <= each.start < each.end < math.inf for each in marks):
