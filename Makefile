@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV := .venv
 INSTALLED := $(VENV)/.installed
 
@@ -21,8 +21,8 @@ check: $(INSTALLED)
 windows: $(INSTALLED)
 	$(VENV)/bin/python -m tools.windows
 
-$(INSTALLED): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info[:2] <= (3, 13) else "Python 3.11 to 3.13 is needed; try make PYTHON=python3.12")'
-	$(PYTHON) -m venv $(VENV)
+$(INSTALLED): .python-version pyproject.toml constraints.txt
+	@$(PYTHON) -V >/dev/null || { echo "Python $$(cat .python-version) is needed; install it, or name it with make PYTHON=PATH"; exit 1; }
+	$(PYTHON) -m venv --clear $(VENV)
 	$(VENV)/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

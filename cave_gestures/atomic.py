@@ -8,16 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 import msgspec
 
 DRAFTS = ".*.draft"
 BUSY_SECONDS = 3.0 if sys.platform == "win32" else 0.0
-Result = TypeVar("Result")
 
 
-def patiently(action: Callable[[], Result]) -> Result:
+def patiently[Result](action: Callable[[], Result]) -> Result:
     """Windows refuses to move a file that another process is reading, or to open one that it is moving."""
     deadline = time.monotonic() + BUSY_SECONDS
     while time.monotonic() < deadline:

@@ -44,7 +44,7 @@ class BodyFrame:
         seconds, self._time = max(time - self._time, 0), time
         if joints.keys() >= _SPANNED:
             chain = _span_of(joints)
-            span = sum(map(math.dist, chain, chain[1:])) / ADULT_SPAN
+            span = sum(map(math.dist, chain, chain[1:], strict=False)) / ADULT_SPAN
             self._spans = min(self._spans + 1, SPAN_MEMORY)
             self._scale += (min(max(span, 0.5), 1.4) - self._scale) / self._spans
         left, right, head = joints.get("left_shoulder"), joints.get("right_shoulder"), joints.get("head")

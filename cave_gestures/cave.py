@@ -270,7 +270,7 @@ def init(
     base = base or getattr(ShowBaseGlobal, "base", None)
     if base is None:
         raise CaveError("create a ShowBase before calling cave_gestures.init()")
-    others = map(setting, SceneSettings._fields[1:], (source, library, view, log, replay))
+    others = map(setting, SceneSettings._fields[1:], (source, library, view, log, replay), strict=True)
     cave = Cave(base, SceneSettings(room_setting(room, source), *others), camera_moves_room)
     current_launch().on_init(cave)
     return cave

@@ -28,7 +28,7 @@ class Crop(msgspec.Struct, frozen=True):
             raise RecordingError(f"a hand's crop must be whole rows, and 1 to {LARGEST_CROP} pixels on each side")
 
     @classmethod
-    def of(cls, image: Array) -> "Crop":
+    def of(cls, image: Array) -> Crop:
         return cls(image.shape[1], image.astype("<u2").tobytes())
 
     @property

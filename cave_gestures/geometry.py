@@ -63,7 +63,7 @@ class Pose(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return rotation(*self.hpr)
 
     @classmethod
-    def of(cls, position: Point, axes: Array) -> "Pose":
+    def of(cls, position: Point, axes: Array) -> Pose:
         heading, roll = math.atan2(-axes[0, 1], axes[1, 1]), math.atan2(-axes[2, 0], axes[2, 2])
         return cls(position, as_point(np.degrees([heading, math.asin(np.clip(axes[2, 1], -1, 1)), roll])))
 

@@ -62,7 +62,7 @@ class Pose(NamedTuple):
     counter_examples: tuple[Arms, ...] = ()
 
     @classmethod
-    def of(cls, takes: Iterable[tuple[Arms, float]], radius: float) -> "Pose":
+    def of(cls, takes: Iterable[tuple[Arms, float]], radius: float) -> Pose:
         """Each take comes with its factor. Its mirror image counts too, so that either arm may make it."""
         ways = (way for arms, factor in takes for way in ((arms, factor), (mirrored(arms), factor * OTHER_SIDE)))
         return cls(

@@ -32,7 +32,7 @@ class Tuning(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
         """Of the right hand, the left and both, those that may make it."""
         return {"either": (0, 1, 2), "right": (0,), "left": (1,)}[self.hand]
 
-    def changed(self, sensitivity: float | None, hand: str | None) -> "Tuning":
+    def changed(self, sensitivity: float | None, hand: str | None) -> Tuning:
         side: Side = self.hand if hand is None else hand.lower()  # type: ignore[assignment]
         return Tuning(self.sensitivity if sensitivity is None else float(sensitivity), side)
 

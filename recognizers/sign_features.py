@@ -66,7 +66,7 @@ def _hands(frame: Array, describe: Histograms) -> list[_Hand]:
     image = np.ascontiguousarray(frame[box], np.float32)
     pieces = [image]
     if count > 2:
-        areas = np.bincount(labels[image > 0], minlength=count)
+        areas = np.bincount(labels[image > 0].astype(int), minlength=count)
         pieces = [image * (labels == n) for n in np.argsort(-areas)[:2] if areas[n] >= SECOND_HAND * areas.max()]
     hands = []
     for piece in pieces:

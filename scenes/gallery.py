@@ -37,7 +37,7 @@ def painting(seed: int) -> NDArray[Any]:
     return np.pad(colours[5:-5, 4:-4], ((5, 5), (4, 4), (0, 0)), constant_values=0.12)
 
 
-def terrace(number: int) -> "NodePath[Any]":
+def terrace(number: int) -> NodePath[Any]:
     """Builds one, and returns its sculpture."""
     at = TERRACES[number]
     solid(floors, [(RADIUS, -0.3), (RADIUS, 0), (0, 0)], 12, STONE, at)

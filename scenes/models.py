@@ -14,7 +14,7 @@ from cave_gestures import CaveError
 UNREADABLE = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_texture_basisu", "EXT_texture_webp"}
 
 
-def load(file: Path, physical: bool) -> "NodePath[Any]":
+def load(file: Path, physical: bool) -> NodePath[Any]:
     """Its materials are for simplepbr if `physical`, and otherwise for a renderer with no shaders."""
     if not file.is_file():
         raise CaveError(f"there is no file {file}")
@@ -38,7 +38,7 @@ def load(file: Path, physical: bool) -> "NodePath[Any]":
     return model
 
 
-def wants_normal_maps(model: "NodePath[Any]") -> bool:
+def wants_normal_maps(model: NodePath[Any]) -> bool:
     """With them switched on, simplepbr leaves a mesh that has no tangents unlit."""
     nodes = (cast(GeomNode, path.node()) for path in model.find_all_matches("**/+GeomNode"))
     meshes = [geom for node in nodes for geom in node.get_geoms()]
@@ -46,7 +46,7 @@ def wants_normal_maps(model: "NodePath[Any]") -> bool:
     return mapped and all(mesh.get_vertex_data().has_column("tangent") for mesh in meshes)
 
 
-def fitted(model: "NodePath[Any]", size: float) -> "NodePath[Any]":
+def fitted(model: NodePath[Any], size: float) -> NodePath[Any]:
     """A new parent, in which the model's middle is at the origin and its longest side is `size`."""
     low, high = cast(tuple[LPoint3, LPoint3], model.get_tight_bounds())
     scale, holder = size / max(high - low), NodePath("model")
@@ -56,7 +56,7 @@ def fitted(model: "NodePath[Any]", size: float) -> "NodePath[Any]":
     return holder
 
 
-def armillary() -> "NodePath[Any]":
+def armillary() -> NodePath[Any]:
     """Nested brass rings, each with its planet, around a sun."""
     model = NodePath("armillary")
     brass = Material("brass")

@@ -76,7 +76,7 @@ def _mixed(under: NDArray[Any], over: Any, share: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(under + (np.asarray(over, np.float32) - under) * share.clip(0, 1).astype(np.float32)[..., None])
 
 
-def _sky(parent: "NodePath[Any]", hour: Hour) -> None:
+def _sky(parent: NodePath[Any], hour: Hour) -> None:
     """The lake is the same picture upside down. Its rows crowd toward the horizon, where the detail is."""
     rows, columns = 256, 2048
     rise = np.linspace(0, 1, rows)[:, None] ** 2  # the sine of the angle above the horizon
@@ -112,7 +112,7 @@ def _paving() -> NDArray[Any]:
     return _mixed(stone, (0.36, 0.35, 0.36), 0.7 * (np.minimum(row % 128, column % 128) < 2))
 
 
-def _layer(parent: "NodePath[Any]", name: str, order: int) -> "NodePath[Any]":
+def _layer(parent: NodePath[Any], name: str, order: int) -> NodePath[Any]:
     """Such layers are painted one over another, before the rest of the scene."""
     layer = parent.attach_new_node(name)
     layer.set_bin("background", order, OVERRIDE)
@@ -123,7 +123,7 @@ def _layer(parent: "NodePath[Any]", name: str, order: int) -> "NodePath[Any]":
     return layer
 
 
-def plaza(base: ShowBase, hour: Hour = AFTERNOON) -> "NodePath[Any]":
+def plaza(base: ShowBase, hour: Hour = AFTERNOON) -> NodePath[Any]:
     """Returns a node whose children shine, cast shadows and are mirrored in the floor."""
     render, paving, stage = base.render, scenery.texture(_paving()), TextureStage.get_default()
     base.set_background_color(*hour.sky[1])

@@ -92,7 +92,7 @@ class Runes(ShowBase):
             self.score += 1
             self.burst(rune, GOLD)
 
-    def burst(self, rune: "NodePath[Any]", colour: tuple[float, float, float, float]) -> None:
+    def burst(self, rune: NodePath[Any], colour: tuple[float, float, float, float]) -> None:
         sparks: Any = self.render.attach_new_node("sparks")
         sparks.set_pos(rune.get_pos())
         sparks.set_transparency(True)

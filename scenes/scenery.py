@@ -33,7 +33,7 @@ def light(base: ShowBase, sky: Colour, sun: Colour, direction: Any = (0.45, 0.6,
         base.render.set_light(base.render.attach_new_node(each))
 
 
-def grid(parent: "NodePath[Any]", dark: tuple[float, float, float] = NIGHT, strength: float = 1) -> None:
+def grid(parent: NodePath[Any], dark: tuple[float, float, float] = NIGHT, strength: float = 1) -> None:
     """A floor of lines that fades to `dark` with distance from the origin."""
     metres = (np.arange(1024) + 0.5) / 32 - 16  # painted, and not drawn as lines, which would sparkle in the distance
     line = np.exp(-(((metres + 0.5) % 1 - 0.5) ** 2) / 0.02**2)
@@ -68,7 +68,7 @@ def texture(colours: NDArray[Any]) -> Texture:
     return made
 
 
-def picture(parent: "NodePath[Any]", colours: NDArray[Any], width: float, height: float) -> "NodePath[Any]":
+def picture(parent: NodePath[Any], colours: NDArray[Any], width: float, height: float) -> NodePath[Any]:
     """It faces -Y, with its middle at the origin."""
     maker = CardMaker("picture")
     maker.set_frame(-width / 2, width / 2, -height / 2, height / 2)
@@ -79,7 +79,7 @@ def picture(parent: "NodePath[Any]", colours: NDArray[Any], width: float, height
     return card
 
 
-def sky(parent: "NodePath[Any]", shades: dict[float, tuple[float, float, float]]) -> None:
+def sky(parent: NodePath[Any], shades: dict[float, tuple[float, float, float]]) -> None:
     """A far ball. `shades` has its colours at some heights, from -1 at the bottom to 1 at the top."""
     dome = turned([(math.sin(math.pi * n / 48), math.cos(math.pi * n / 48)) for n in range(49)], 24)
     data = dome.node().modify_geom(0).modify_vertex_data()

@@ -30,7 +30,7 @@ BALL: Profile = [(0.8 * math.sin(math.pi * n / 6), -0.8 * math.cos(math.pi * n /
 PEDESTAL: Profile = [(0.42, 0), (0.42, 0.08), (0.24, 0.16), (0.2, 0.72), (0.34, 0.82), (0, 0.82)]
 
 
-def turned(profile: Profile, sides: int, smooth: bool = False) -> "NodePath[Any]":
+def turned(profile: Profile, sides: int, smooth: bool = False) -> NodePath[Any]:
     """The solid that a lathe would cut. It has facets unless it is `smooth`, and a texture wraps it once."""
     data = GeomVertexData("turned", GeomVertexFormat.get_v3n3t2(), Geom.UH_static)
     vertices, normals, places = (GeomVertexWriter(data, column) for column in ("vertex", "normal", "texcoord"))
@@ -52,8 +52,8 @@ def turned(profile: Profile, sides: int, smooth: bool = False) -> "NodePath[Any]
 
 
 def solid(
-    parent: "NodePath[Any]", profile: Profile, sides: int, colour: Colour, at: Point = (0, 0, 0), size: float = 1
-) -> "NodePath[Any]":
+    parent: NodePath[Any], profile: Profile, sides: int, colour: Colour, at: Point = (0, 0, 0), size: float = 1
+) -> NodePath[Any]:
     """A turned solid, coloured and in its place."""
     node = turned(profile, sides)
     node.reparent_to(parent)
@@ -67,7 +67,7 @@ def hue(turns: float, saturation: float = 0.65, value: float = 1) -> Colour:
     return (*colorsys.hsv_to_rgb(turns % 1, saturation, value), 1)
 
 
-def label(parent: "NodePath[Any]", text: str, at: Point, size: float, colour: Colour = (1, 1, 1, 1)) -> "NodePath[Any]":
+def label(parent: NodePath[Any], text: str, at: Point, size: float, colour: Colour = (1, 1, 1, 1)) -> NodePath[Any]:
     """It faces -Y. Change it with `.node().set_text()`."""
     words = TextNode("label")
     words.set_align(TextNode.A_center)
@@ -83,7 +83,7 @@ def label(parent: "NodePath[Any]", text: str, at: Point, size: float, colour: Co
     return node
 
 
-def lines(strips: Sequence[Sequence[Point]], thickness: float, colour: Colour) -> "NodePath[Any]":
+def lines(strips: Sequence[Sequence[Point]], thickness: float, colour: Colour) -> NodePath[Any]:
     segments = LineSegs()
     segments.set_thickness(thickness)
     segments.set_color(colour)

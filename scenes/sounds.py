@@ -40,7 +40,7 @@ class Bells:
         if not self._files.is_directory(FOLDER):
             self._files.mount(VirtualFileMountRamdisk(), FOLDER, 0)
 
-    def ring(self, note: int, at: "NodePath[Any]") -> None:
+    def ring(self, note: int, at: NodePath[Any]) -> None:
         if not self._heard:
             return
         if note not in self._sounds:

@@ -14,7 +14,7 @@ import platformdirs
 
 ROOT = Path(__file__).parents[1]
 HOME = platformdirs.user_cache_path("cave-gestures") / "wine"
-PYTHON, VERSION = HOME / "python", "3.12"
+PYTHON, VERSION = HOME / "python", (ROOT / ".python-version").read_text(encoding="utf-8").strip()
 PACKAGES = PYTHON / "Lib" / "site-packages"
 OPENGL = PACKAGES / "panda3d" / "libpandagl.dll"
 TESTS = [
@@ -23,7 +23,8 @@ TESTS = [
     "tests/engine/test_cave.py::test_a_killed_worker_is_replaced_and_remembers_the_controls",
     "tests/studio/test_studio.py::test_a_gesture_is_taught_by_arm_alone_and_still_works_after_a_restart",
 ]
-# Wine 8 cannot load pydantic, which a later Typer needs. pip leaves out what only Windows needs when it runs here.
+# Wine 8 cannot load pydantic, which a later Typer needs. pip reads the platform markers as Linux when it runs here.
+NOT_FOR_WINE = ("typer", "hmmlearn")
 FOR_WINE = ["typer==0.19.*", "click==8.2.*", "colorama", "tzdata"]
 # Wine starts its desktop for whoever first needs it. Were that a test's child, the desktop would hold its pipes open.
 PYTEST = "import ctypes, sys, pytest; ctypes.windll.user32.GetDesktopWindow(); sys.exit(pytest.main())"
@@ -46,7 +47,8 @@ def install() -> None:
     """Installs Python and what the project needs once, and the project itself each time, as a user would get it."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = [*project["optional-dependencies"]["natnet"], "pytest", "hypothesis", *FOR_WINE]
-    wanted, installed = "\n".join([*project["dependencies"], *extras]), HOME / "requirements.txt"
+    needed = [each for each in project["dependencies"] if not each.startswith(NOT_FOR_WINE)]
+    wanted, installed = "\n".join([*needed, *extras]), HOME / "requirements.txt"
     if not installed.exists() or installed.read_text(encoding="utf-8") != wanted:
         create = ["micromamba", "create", "-qy", "--platform", "win-64", "-c", "conda-forge", "-p", str(PYTHON)]
         subprocess.run([*create, f"python={VERSION}"], check=True)

@@ -31,7 +31,7 @@ class Heartbeat:
         self._file, self._due = file, 0.0
 
     @classmethod
-    def of_this_process(cls) -> "Heartbeat | None":
+    def of_this_process(cls) -> Heartbeat | None:
         return cls(Path(file)) if (file := os.environ.pop(ALIVE, None)) else None
 
     def beat(self) -> None:

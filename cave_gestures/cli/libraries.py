@@ -25,18 +25,18 @@ GestureOrBackground = Annotated[str | None, typer.Argument(help="A gesture's nam
 Take = Annotated[int | None, typer.Option(help="Only this take, by its number.")]
 
 
-def _open(library: str) -> "GestureLibrary":
+def _open(library: str) -> GestureLibrary:
     from ..library.library import GestureLibrary
 
     return GestureLibrary.open(library)
 
 
-def _warn_of_look_alikes(library: "GestureLibrary") -> None:
+def _warn_of_look_alikes(library: GestureLibrary) -> None:
     if library.teaches:
         library.train()
 
 
-def _takes(entry: "Entry") -> str:
+def _takes(entry: Entry) -> str:
     groups = {
         "takes": entry.takes,
         "damaged": entry.damaged_takes,
@@ -48,7 +48,7 @@ def _takes(entry: "Entry") -> str:
     )
 
 
-def _tuning(tuning: "Tuning") -> str:
+def _tuning(tuning: Tuning) -> str:
     return f"sensitivity {tuning.sensitivity:g}, {tuning.hand} hand"
 
 

@@ -66,7 +66,7 @@ def _open_window(size: tuple[int, int], offscreen: bool) -> Any:
     return ShowBase()
 
 
-def _draw(base: Any, dashboard: "Dashboard", watch: "Watch", seconds: float | None, until_finished: bool) -> None:
+def _draw(base: Any, dashboard: Dashboard, watch: Watch, seconds: float | None, until_finished: bool) -> None:
     from ..events import as_line
 
     began, problem, over = None, None, list[bool]()

@@ -33,9 +33,7 @@ def _noting_ctrl_c(pressed: threading.Event) -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _outlasting_pauses(
-    source: "Source", stop: threading.Event, is_over: Callable[[], bool]
-) -> "Generator[Frame, None, None]":
+def _outlasting_pauses(source: Source, stop: threading.Event, is_over: Callable[[], bool]) -> Generator[Frame]:
     """Once a source has given a frame, it is opened again whenever it goes quiet."""
     has_begun = is_paused = False
     while True:
@@ -71,7 +69,7 @@ def record(
     """Record from a source."""
     from msgspec.structs import replace
 
-    from ..frames import TRACKER_NAME, Frame
+    from ..frames import TRACKER_NAME
     from ..pipeline import Pipeline
     from ..recording import Header, storage
     from ..recording.checks import check_frame

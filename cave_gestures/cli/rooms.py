@@ -16,7 +16,7 @@ app = typer.Typer(help="Import, check and align a room.", no_args_is_help=True, 
 RoomArgument = Annotated[str, typer.Argument(help=ROOM_HELP)]
 
 
-def _summary(room: "Room") -> str:
+def _summary(room: Room) -> str:
     counts = {kind: len(getattr(room, f"{kind}s")) for kind in ("screen", "viewport", "window", "node")}
     counts["screen"] = len(room.surfaces)
     return ", ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in counts.items() if count)

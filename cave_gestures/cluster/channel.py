@@ -14,8 +14,9 @@ import msgspec
 from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import ConfigVariableDouble
 
-from ..engine.sync.messages import Kind, Shared, pack
+from ..engine.sync.messages import Shared, pack
 from ..errors import CaveError
+from ..notices import Message
 from ..room import Room
 from .launcher import roll_call
 from .messages import Bye, Hello, Said, Stalled
@@ -69,10 +70,10 @@ class Channel:
         with self._watching():
             self._wire.send(pack(message))
 
-    def take(self, kind: type[Kind]) -> Kind:
+    def take[Kind: Message](self, kind: type[Kind]) -> Kind:
         return self.gather(kind)[0]
 
-    def gather(self, kind: type[Kind]) -> dict[int, Kind]:
+    def gather[Kind: Message](self, kind: type[Kind]) -> dict[int, Kind]:
         """The next message of each peer. It exits if one has left."""
         taken: dict[int, Kind] = {}
         for peer, message in self._receive(self._wire.peers).items():

@@ -34,6 +34,6 @@ class Cluster:
         except (TypeError, OverflowError, msgspec.MsgspecError) as error:
             raise CaveError(f"cannot share {value!r}: {error}") from error
 
-    def follow(self, node: "NodePath[Any]") -> None:
+    def follow(self, node: NodePath[Any]) -> None:
         """From now on it is drawn where rank 0 has it, as `cave.room` is. Every node must call it."""
         self.followed.append(node)

@@ -18,7 +18,7 @@ BEFORE_DRAWING = 48  # a task's sort; simplepbr and the display look at the came
 FIRST_FRAMES = 3  # in which textures are loaded and shaders compiled
 
 
-def _matrix(node: "NodePath[Any]") -> Matrix:
+def _matrix(node: NodePath[Any]) -> Matrix:
     return tuple(chain.from_iterable(node.get_mat().rows))
 
 
@@ -26,7 +26,7 @@ class FrameLock:
     """The signal to swap is the next frame's clock, which the timeline sends between the last two tasks here."""
 
     def __init__(
-        self, base: Any, channel: Channel, followed: Sequence["NodePath[Any]"], display: Display, console: ConsoleKeys
+        self, base: Any, channel: Channel, followed: Sequence[NodePath[Any]], display: Display, console: ConsoleKeys
     ) -> None:
         self._engine, self._channel, self._followed = base.graphicsEngine, channel, followed
         self._display, self._console = display, console

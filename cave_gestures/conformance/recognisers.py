@@ -40,7 +40,7 @@ class RecogniserSuite:
         answers = estimator.fit(taught, labels.tolist()).predict(queries)
         assert estimator.classes_.tolist() == sorted(set(labels))
         assert (answers == truth).mean() > 0.85
-        assert all(map(np.array_equal, taught + queries, samples(4)[0] + samples(3, seed=1)[0]))
+        assert all(map(np.array_equal, taught + queries, samples(4)[0] + samples(3, seed=1)[0], strict=True))
 
     def test_answers_depend_on_nothing_but_the_last_fit(self, estimator: Any, samples: Maker) -> None:
         (taught, _), (queries, _) = samples(3), samples(3, seed=1)

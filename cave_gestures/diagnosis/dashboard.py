@@ -35,7 +35,7 @@ MIRROR, MIRROR_SHAPE, MIRROR_DISTANCE, MIRROR_HEIGHT = Camera(380, 380, 300, 212
 class Dashboard:
     """`log` takes the lines that are shown as events."""
 
-    def __init__(self, parent: "NodePath[Any]", title: str, room: Room, gestures: Sequence[str]) -> None:
+    def __init__(self, parent: NodePath[Any], title: str, room: Room, gestures: Sequence[str]) -> None:
         self.log = deque[str](maxlen=_capacity(EVENTS))
         self._title, self._room, self._gestures = title, room, gestures
         self._mirror = Pose((room.eye[0], room.eye[1] + MIRROR_DISTANCE, MIRROR_HEIGHT))

@@ -36,7 +36,7 @@ class Card:
         self._texture.setup_2d_texture(pixels, pixels, Texture.T_unsigned_byte, Texture.F_rgb)
         self._texture.magfilter = self._texture.minfilter = SamplerState.FT_nearest
 
-    def show(self, parent: "NodePath[Any]", box: Box, image: Array, span: tuple[float, float] | None = None) -> None:
+    def show(self, parent: NodePath[Any], box: Box, image: Array, span: tuple[float, float] | None = None) -> None:
         """`image` is depth, which is shaded over a `span`, or else blue, green and red."""
         square = cv2.resize(image, (self._pixels, self._pixels), interpolation=cv2.INTER_NEAREST)[::-1]
         self._texture.set_ram_image((coloured(square, *span) if span else square).tobytes())

@@ -67,7 +67,7 @@ class Display:
     windows were not granted.
     """
 
-    def __init__(self, base: Any, layout: Room, room: "NodePath[Any]") -> None:
+    def __init__(self, base: Any, layout: Room, room: NodePath[Any]) -> None:
         self.eye_distance, self.swap_eyes = layout.eye_distance, layout.swap_eyes
         self.mono = self.test_pattern = False
         self.notice: str | None = None
@@ -102,7 +102,7 @@ class Display:
         check_eye_distance(metres)
         self._eye_distance = metres
 
-    def keep_plain(self, node: "NodePath[Any]") -> None:
+    def keep_plain(self, node: NodePath[Any]) -> None:
         """This node is drawn after any tone mapping or filter, and over the scene, so that it keeps its colours."""
         node.hide(~PLAIN)
         self._stage.plain.append(node)
@@ -291,7 +291,7 @@ class Display:
         self.outputs, self._slots, self._pictures = [], [], []
 
 
-def open_display(base: Any, layout: Room, room: "NodePath[Any]", view: str, node: str | None = None) -> Display:
+def open_display(base: Any, layout: Room, room: NodePath[Any], view: str, node: str | None = None) -> Display:
     """Opens one node's windows, or else all of them. A node that has none gets a preview, as does a large cluster.
 
     With `window-type none` it draws nothing, and the rest of the plugin works as usual.

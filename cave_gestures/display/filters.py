@@ -43,9 +43,7 @@ def _words(text: str) -> frozenset[str]:
 class Filters:
     """The managers' own buffers are switched off until `undo` is closed. `final` is the camera of the last quad."""
 
-    def __init__(
-        self, managers: list[Any], final: "NodePath[Camera]", viewer: "NodePath[Camera]", undo: ExitStack
-    ) -> None:
+    def __init__(self, managers: list[Any], final: NodePath[Camera], viewer: NodePath[Camera], undo: ExitStack) -> None:
         self.final, self.viewer = final, viewer
         passes = [each for manager in reversed(managers) for each in zip(manager.buffers, manager.sizes, strict=True)]
         self.passes = sorted(passes, key=lambda each: not self.draws_scene(each[0]))
@@ -100,7 +98,7 @@ class FilterChain:
             buffer.set_clear_value(plane, original.get_clear_value(plane))
         return buffer
 
-    def _camera(self, original: "NodePath[Camera]") -> "NodePath[Camera]":
+    def _camera(self, original: NodePath[Camera]) -> NodePath[Camera]:
         camera = original.get_parent().attach_new_node(Camera("cave-filter", original.node().get_lens()))
         self._undo.callback(camera.remove_node)
         self._cameras.append(camera)

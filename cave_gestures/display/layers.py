@@ -31,7 +31,7 @@ OVER_THE_SCENE = 10_000  # a priority
 HALVES = [[0, 1, 2], [0, 2, 3]]  # of a quadrilateral
 
 
-def flat_scene(name: str) -> "NodePath[Any]":
+def flat_scene(name: str) -> NodePath[Any]:
     """Its children lie in the XZ plane, and are drawn in the order that they were added."""
     root: NodePath[Any] = NodePath(name)
     root.set_depth_test(False)
@@ -41,7 +41,7 @@ def flat_scene(name: str) -> "NodePath[Any]":
     return root
 
 
-def flat_camera(scene: "NodePath[Any]", seen: Area = WHOLE) -> "NodePath[Camera]":
+def flat_camera(scene: NodePath[Any], seen: Area = WHOLE) -> NodePath[Camera]:
     return scene.attach_new_node(Camera("cave-layer", flat_lens(seen)))
 
 
@@ -55,7 +55,7 @@ def flat_lens(seen: Area) -> OrthographicLens:
     return lens
 
 
-def triangles(parent: "NodePath[Any]", places: Array, sources: Array | None = None) -> "NodePath[Any]":
+def triangles(parent: NodePath[Any], places: Array, sources: Array | None = None) -> NodePath[Any]:
     """`places` is (triangles, 3, 2). `sources` are their texture coordinates, which may have three parts."""
     sources = places if sources is None else sources
     rows = np.zeros((places.size // 2, 3 + sources.shape[-1]), np.float32)
@@ -72,11 +72,11 @@ def triangles(parent: "NodePath[Any]", places: Array, sources: Array | None = No
     return parent.attach_new_node(node)
 
 
-def card(parent: "NodePath[Any]", area: Area = WHOLE) -> "NodePath[Any]":
+def card(parent: NodePath[Any], area: Area = WHOLE) -> NodePath[Any]:
     return triangles(parent, (area[:2] + SQUARE * area[2:])[HALVES], SQUARE[HALVES])
 
 
-def strokes(parent: "NodePath[Any]", segments: Array, width: float, colour: Any) -> "NodePath[Any]":
+def strokes(parent: NodePath[Any], segments: Array, width: float, colour: Any) -> NodePath[Any]:
     """`segments` is (count, 2, 2). They have a width on the wall, so that tiles of any resolution agree."""
     along = segments[:, 1] - segments[:, 0]
     aside = along[:, ::-1] * (-1, 1) * width / 2 / np.linalg.norm(along, axis=1, keepdims=True)

@@ -33,12 +33,12 @@ class Overlay:
         self.visible = False
 
     @cached_property
-    def _pattern(self) -> "NodePath[Any]":
+    def _pattern(self) -> NodePath[Any]:
         draw_pattern(node := self.root.attach_new_node("pattern"), self._name, self._layout)
         return node
 
     @cached_property
-    def _guard(self) -> "NodePath[Any]":
+    def _guard(self) -> NodePath[Any]:
         node = self.root.attach_new_node("guard", sort=1)
         for width, colour in GUARD_LINES:
             strokes(node, grid(self._layout.unrolled(self._name), GUARD_SPACING), width, colour)
@@ -81,7 +81,7 @@ class Guard:
         if self._reach and people is not self._people:
             self._people = people
             joints = [at for each in people for name, at in each.joints.items() if name not in each.hidden]
-            moved = max(map(math.dist, joints, self._measured), default=0)
+            moved = max(map(math.dist, joints, self._measured, strict=False), default=0)
             if len(joints) != len(self._measured) or moved >= self._slack:
                 self._measure(joints)
         return self._strengths

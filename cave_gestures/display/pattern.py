@@ -51,7 +51,7 @@ def _sharp_font() -> Any:
     return font
 
 
-def label(parent: "NodePath[Any]", font: Any, words: str, box: Area, colour: Any) -> "NodePath[Any]":
+def label(parent: NodePath[Any], font: Any, words: str, box: Area, colour: Any) -> NodePath[Any]:
     """Draws words as large as fit the box, and centred in it."""
     text = TextNode("label")
     text.set_font(font)
@@ -69,7 +69,7 @@ def label(parent: "NodePath[Any]", font: Any, words: str, box: Area, colour: Any
     return node
 
 
-def _draw_tiles(parent: "NodePath[Any]", font: Any, name: str, layout: Room, line: float) -> None:
+def _draw_tiles(parent: NodePath[Any], font: Any, name: str, layout: Room, line: float) -> None:
     """Each has its own eye marks, since any one pair of projectors may be cabled the wrong way round."""
     tiles: dict[Area, list[tuple[int, str]]] = {}
     for number, window in enumerate(layout.windows):
@@ -88,7 +88,7 @@ def _draw_tiles(parent: "NodePath[Any]", font: Any, name: str, layout: Room, lin
             label(parent, font, f"{eye}: {names}" if side else names, box, TILE).hide(~seen_by(side))
 
 
-def draw_pattern(parent: "NodePath[Any]", name: str, layout: Room) -> None:
+def draw_pattern(parent: NodePath[Any], name: str, layout: Room) -> None:
     screen, font = layout.unrolled(name), _sharp_font()
     width, height = screen.size
     size = min(screen.size)

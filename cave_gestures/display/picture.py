@@ -50,9 +50,9 @@ class Stage:
     """What all pictures share. `viewer` is ShowBase's camera, whose state and mask they take over."""
 
     layout: Room
-    room: "NodePath[Any]"
-    viewer: "NodePath[Camera]"
-    plain: list["NodePath[Any]"] = field(default_factory=list)
+    room: NodePath[Any]
+    viewer: NodePath[Camera]
+    plain: list[NodePath[Any]] = field(default_factory=list)
     overlays: dict[str, Overlay] = field(default_factory=dict)
     samples: int = 0
     tone_mapped: bool = False
@@ -192,7 +192,7 @@ class Picture:
                 afterwards.node().set_scene(plain)
                 self._layer(target, afterwards).set_clear_depth_active(True)
 
-    def _layer(self, slot: Slot, camera: "NodePath[Camera]") -> Any:
+    def _layer(self, slot: Slot, camera: NodePath[Camera]) -> Any:
         """Regions of one sort are drawn in the order that they were made."""
         left, bottom, width, height = slot.channel.area
         region = slot.output.make_mono_display_region(left, min(left + width, 1), bottom, min(bottom + height, 1))
@@ -203,7 +203,7 @@ class Picture:
             camera.node().initial_state = camera.node().initial_state.compose(self._colours)
         return region
 
-    def _tone_map(self, canvas: Slot, camera: "NodePath[Camera]") -> None:
+    def _tone_map(self, canvas: Slot, camera: NodePath[Camera]) -> None:
         linear = self._canvas(canvas, self._stage.samples, floating=True)
         self._layer(linear, camera)
         # simplepbr would work out reflections from ShowBase's own camera.
@@ -240,7 +240,7 @@ class Picture:
         for curved, mesh in self._curves:
             mesh.set_tex_transform(TextureStage.get_default(), curved.casting)
 
-    def show_flat(self, root: "NodePath[Any]", wall: Wall | None) -> bool:
+    def show_flat(self, root: NodePath[Any], wall: Wall | None) -> bool:
         """Draws its part of a 2D scene that fills the wall, and says whether it has any."""
         self._flat_roots += [root] * (root not in self._flat_roots)
         region, seen = self._flat_regions[self._flat_roots.index(root)], WHOLE
@@ -259,7 +259,7 @@ class Picture:
         if self._overlay.visible:
             self._overlay_camera.node().set_camera_mask(seen_by(side))
 
-    def tone_map(self, shader: Any, scene: "NodePath[Any]") -> None:
+    def tone_map(self, shader: Any, scene: NodePath[Any]) -> None:
         for each in self._tone_mapped:
             each.set_attrib(shader)
         self._viewpoint[0] = self.cameras[0].node.get_pos(scene)

@@ -22,8 +22,8 @@ ORBIT_STEP = 15
 
 
 def _lines(
-    parent: "NodePath[Any]", strips: Sequence[Sequence[Point] | Array], colour: Any, thickness: float
-) -> "NodePath[Any]":
+    parent: NodePath[Any], strips: Sequence[Sequence[Point] | Array], colour: Any, thickness: float
+) -> NodePath[Any]:
     lines = LineSegs()
     lines.set_color(colour)
     lines.set_thickness(thickness)

@@ -23,7 +23,7 @@ class ScreenCamera:
     """Looks square at its screen from the eye, with the film shifted to cover exactly its tile."""
 
     def __init__(
-        self, name: str, layout: Room, room: "NodePath[Any]", tile: Area = WHOLE, warned: set[str] | None = None
+        self, name: str, layout: Room, room: NodePath[Any], tile: Area = WHOLE, warned: set[str] | None = None
     ) -> None:
         self.screen = screen = (layout.cylinders.get(name) or layout.screens[name]).part(tile)
         self.distance = 1.0  # of the eye from the screen
@@ -61,7 +61,7 @@ class CurvedCamera(ScreenCamera):
     to the picture's texture.
     """
 
-    def __init__(self, name: str, layout: Room, room: "NodePath[Any]", tile: Area, warned: set[str]) -> None:
+    def __init__(self, name: str, layout: Room, room: NodePath[Any], tile: Area, warned: set[str]) -> None:
         super().__init__(name, layout, room, tile, warned)
         self.mesh: Array = np.concatenate([((SQUARE + np.array([n, 0])) / (STRIPS, 1))[HALVES] for n in range(STRIPS)])
         self.curve = np.apply_along_axis(

@@ -18,7 +18,7 @@ MOST_CHANGED, MOST_SWEPT = 100, 6
 class Seams:
     """No event tells of a new billboard or fog, so the scene is searched a little in each frame."""
 
-    def __init__(self, scene: "NodePath[Any]", viewer: "NodePath[Any]", room: "NodePath[Any]", layout: Room) -> None:
+    def __init__(self, scene: NodePath[Any], viewer: NodePath[Any], room: NodePath[Any], layout: Room) -> None:
         self._scene, self._viewer, self._room = scene, viewer, room
         self._planes = np.array([(*each.inward, -each.inward @ each.lower_left) for each in layout.screens.values()])
         self._vertices: dict[int, int] = {}
@@ -40,7 +40,7 @@ class Seams:
         while children := newest.get_num_children():
             self._mend(newest := newest.get_child(children - 1))
 
-    def _walk(self, path: "NodePath[Any]", only_changed: bool) -> Iterator[bool]:
+    def _walk(self, path: NodePath[Any], only_changed: bool) -> Iterator[bool]:
         """Pauses after each node, so the scene may have changed whenever it goes on."""
         node, number = path.node(), 0
         is_wanted = not only_changed or self._vertices.get(node.this) != node.get_nested_vertices()
@@ -53,7 +53,7 @@ class Seams:
             yield from self._walk(path.get_child(number), only_changed)
             number += 1
 
-    def _mend(self, path: "NodePath[Any]") -> None:
+    def _mend(self, path: NodePath[Any]) -> None:
         if path.has_billboard() and path.has_parent():
             effect: Any = path.get_effect(BillboardEffect.get_class_type())
             if (effect.get_eye_relative() and effect.get_look_at().is_empty()) or effect.get_look_at() == self._viewer:

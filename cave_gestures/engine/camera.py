@@ -15,7 +15,7 @@ log = logging.getLogger("cave_gestures")
 BEFORE_SHARING, BEFORE_DRAWING, AFTER_SOUND = 47, 49, 53
 
 
-def hang_on_head(base: Any, head: "NodePath[Any]", undo: ExitStack) -> None:
+def hang_on_head(base: Any, head: NodePath[Any], undo: ExitStack) -> None:
     camera, warned = base.camera, False
 
     def hold(_: object) -> int:
@@ -38,7 +38,7 @@ def hang_on_head(base: Any, head: "NodePath[Any]", undo: ExitStack) -> None:
     undo.callback(base.taskMgr.add(hold, "cave-camera", sort=BEFORE_SHARING).remove)
 
 
-def carry_room(base: Any, room: "NodePath[Any]", head: "NodePath[Any]", eye: Point, undo: ExitStack) -> None:
+def carry_room(base: Any, room: NodePath[Any], head: NodePath[Any], eye: Point, undo: ExitStack) -> None:
     """Puts the room's resting `eye` where the scene has put its camera, which is lent to the head only for drawing."""
     scale = ConfigVariableDouble("cave-units-per-metre", 1).value
     if not 1e-6 < scale < 1e9:

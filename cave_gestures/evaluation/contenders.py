@@ -34,7 +34,7 @@ class Contender(NamedTuple):
         """The recogniser itself, without what describes samples for it."""
         return Choice(self.recogniser, self.settings).unfitted(self.folder)
 
-    def having(self, settings: Parameters) -> "Contender":
+    def having(self, settings: Parameters) -> Contender:
         return self._replace(settings=self.settings | settings)
 
     @property

@@ -37,7 +37,7 @@ class Dataset:
     notes: list[str]
 
     @classmethod
-    def of(cls, name: str, type: GestureType, found: Iterable[Take], notes: Sequence[str] = ()) -> "Dataset":
+    def of(cls, name: str, type: GestureType, found: Iterable[Take], notes: Sequence[str] = ()) -> Dataset:
         takes: list[Take] = []
         empty, size = [], 0
         for take in found:

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -25,8 +24,7 @@ from .dataset import Dataset, EvaluationError, Take, check_size, listing, seen
 TABLES, IMAGES = (".csv", ".tsv", ".txt"), (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".pgm", ".ppm")
 LEVELS = ("subject", "class", "take")
 MOST_ENTRIES = 500_000
-Item = TypeVar("Item")
-Track = Callable[[Sequence[Item]], Iterable[Item]]  # shows progress
+type Track[Item] = Callable[[Sequence[Item]], Iterable[Item]]  # shows progress
 LARGEST_SIDE = 8192  # pixels
 
 
@@ -50,7 +48,7 @@ def read_image(file: Path) -> Array:
         image = cv2.imdecode(np.fromfile(file, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
     except Image.DecompressionBombError as error:
         raise EvaluationError(f"{file.name} is past the limit of {LARGEST_SIDE} pixels a side") from error
-    except (cv2.error, OSError, ValueError):
+    except cv2.error, OSError, ValueError:
         image = None
     if image is None or image.dtype not in (np.uint8, np.uint16):
         raise EvaluationError(f"{file.name} is not a readable 8-bit or 16-bit image")

@@ -1,7 +1,5 @@
 """Finds what the pointer's ray meets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Grab and move."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from typing import Any

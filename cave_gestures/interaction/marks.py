@@ -1,7 +1,5 @@
 """What the pieces draw. None of it faces a camera, which would break it at a seam."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from itertools import product

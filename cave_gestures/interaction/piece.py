@@ -1,7 +1,5 @@
 """What all pieces have in common, and how they share the one pointer and the one button."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal

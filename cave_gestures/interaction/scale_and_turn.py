@@ -1,7 +1,5 @@
 """Two-handed scale and turn."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from typing import Any

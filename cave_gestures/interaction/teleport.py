@@ -1,7 +1,5 @@
 """Teleporting to a spot on the ground."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any

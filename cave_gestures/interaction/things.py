@@ -1,7 +1,5 @@
 """A piece that works on chosen nodes, and marks the one that it would act on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, ClassVar, NamedTuple
 
@@ -50,7 +48,7 @@ class ThingsPiece(Piece):
         try:
             for thing in things if isinstance(things, Iterable) and not isinstance(things, str) else [things]:
                 self.add(thing)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             self.destroy()
             raise
 

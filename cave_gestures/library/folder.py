@@ -192,7 +192,7 @@ class LibraryFolder:
         marks = [fingerprint(take.recording) for take in takes]
         with self.changing():
             shelves, find = self.shelves(), self._finder()
-            places = list(map(find, takes, marks))
+            places = list(map(find, takes, marks, strict=True))
             homes = {take.name: take.name for take in takes}
             for take, place in zip(takes, places, strict=True):
                 if place and place.name and take.name and place.name != take.name:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import msgspec
 
@@ -20,7 +20,6 @@ LONGEST_TAKE, LONGEST_BACKGROUND = 60.0, 3600.0  # seconds
 BACKGROUND_SECONDS = 20.0  # that are recorded, unless the user says
 SETTINGS, DESCRIPTION, DELETED, MISTAKES = "library.json", "gesture.json", "deleted", "not-meant"
 LOCK_SECONDS = 30
-Stored = TypeVar("Stored")
 
 
 class Version(msgspec.Struct):
@@ -48,7 +47,7 @@ class Shelf(NamedTuple):
     tuning: Tuning = Tuning()
 
     @property
-    def mistakes(self) -> "Shelf":
+    def mistakes(self) -> Shelf:
         """Its counter-examples."""
         return self._replace(folder=self.folder / MISTAKES)
 
@@ -94,7 +93,7 @@ def file_name(number: int) -> str:
     return f"{number:04}{SUFFIX}"
 
 
-def read_json(path: Path, kind: type[Stored]) -> Stored:
+def read_json[Stored](path: Path, kind: type[Stored]) -> Stored:
     try:
         return msgspec.json.decode(patiently(lambda: path.read_text(encoding="utf-8-sig")), type=kind)
     except (OSError, ValueError, RecursionError, LibraryError) as error:

@@ -61,12 +61,12 @@ class GestureLibrary:
         self._trained: object = {}, self._folder.settings().recognisers, []
 
     @classmethod
-    def open(cls, name: str | Path) -> "GestureLibrary":
+    def open(cls, name: str | Path) -> GestureLibrary:
         """One that already exists, or a built-in one by name: the user's own copy, if they have changed it."""
         return cls(LibraryFolder(find_library(name), create=False).path)
 
     @classmethod
-    def starter(cls) -> "GestureLibrary":
+    def starter(cls) -> GestureLibrary:
         """Opens the starter library as it was shipped, and not the user's copy."""
         return cls(built_in("libraries")["starter"])
 

@@ -33,7 +33,7 @@ class Take(NamedTuple):
     header: Header = Header()
 
     @classmethod
-    def of(cls, frames: list[Frame], type: GestureType | None, header: Header | None = None) -> "Take":
+    def of(cls, frames: list[Frame], type: GestureType | None, header: Header | None = None) -> Take:
         header, first, length = header or Header(), frames[0].time, frames[-1].time - frames[0].time
         if (trim := header.trim) and not 0 <= trim[0] < min(trim[1], length):
             raise LibraryError(f"a take of {length:.2f} seconds cannot be trimmed to {trim[0]:g} to {trim[1]:g}")
@@ -41,7 +41,7 @@ class Take(NamedTuple):
         return cls(frames, LEARNERS[type].trim(frames, span) if type else None, header)
 
     @classmethod
-    def read(cls, file: Path, type: GestureType | None, most_bytes: float = math.inf) -> "Take":
+    def read(cls, file: Path, type: GestureType | None, most_bytes: float = math.inf) -> Take:
         """The file may have come from elsewhere, and must be what `tracked` would have made."""
         header = storage.read_header(file)
         with closing(

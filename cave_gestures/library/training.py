@@ -56,7 +56,7 @@ class TrainingCache:
         """Equal for two readings only if they teach the same."""
         return self._sources, self.recognisers, [self.shelves[name].tuning for name in self.gestures]
 
-    def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> "TrainingCache":
+    def read(self, folder: LibraryFolder, progress: Callable[[float], None] = lambda _: None) -> TrainingCache:
         problems = list(folder.strays())
         self.recognisers = {}
         for type, text in folder.settings().recognisers.items():

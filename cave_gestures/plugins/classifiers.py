@@ -133,7 +133,7 @@ def allowed() -> dict[str, str | None]:
     """Each module:Class that this user has chosen, and the folder in which it was found unless it is installed."""
     try:
         return msgspec.json.decode((user_folder() / "plugins.json").read_bytes(), type=dict[str, str | None])
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return {}
 
 

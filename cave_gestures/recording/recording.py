@@ -29,7 +29,7 @@ class Recording:
         return iter(self._frames())
 
     @classmethod
-    def from_joints(cls, times: ArrayLike, joints: Mapping[str, ArrayLike]) -> "Recording":
+    def from_joints(cls, times: ArrayLike, joints: Mapping[str, ArrayLike]) -> Recording:
         """`times` in seconds; each joint (frames, 3) in metres, with NaN where it was not seen."""
         seconds = _checked_times(times)
         if not set(joints) & set(JOINTS):
@@ -51,7 +51,7 @@ class Recording:
     @classmethod
     def from_depth(
         cls, times: ArrayLike, depth_mm: Sequence[Array] | Array, *, intrinsics: Sequence[float], mirrored: bool
-    ) -> "Recording":
+    ) -> Recording:
         """`depth_mm` is (frames, height, width), 0 for no reading; `intrinsics` is (fx, fy, cx, cy) in pixels."""
         seconds = _checked_times(times)
         if len(depth_mm) != len(seconds):
@@ -64,7 +64,7 @@ class Recording:
         return cls(lambda: (Frame(time, _checked_image(depth_mm[n], shape), camera) for n, time in enumerate(seconds)))
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> "Recording":
+    def load(cls, path: str | PathLike[str]) -> Recording:
         file = Path(path).absolute()
         return cls(lambda: storage.read_frames(file, whole=False), storage.read_header(file))
 

@@ -84,7 +84,7 @@ def write(file: BinaryIO, header: Header, frames: Iterable[Frame]) -> int:
     return count
 
 
-def records_of(path: Path, most_bytes: float = math.inf) -> Generator[bytes, None, None]:
+def records_of(path: Path, most_bytes: float = math.inf) -> Generator[bytes]:
     with gzip.open(path) as stream:
         while prefix := stream.read(4):
             if (size := int.from_bytes(prefix, "little")) > LARGEST_RECORD:
@@ -132,7 +132,7 @@ def _frame(record: _Record) -> Frame:
     return Frame(record.time, depth, record.camera, record.people, record.button, record.wands)
 
 
-def read_frames(path: Path, whole: bool, most_bytes: float = math.inf) -> Generator[Frame, None, None]:
+def read_frames(path: Path, whole: bool, most_bytes: float = math.inf) -> Generator[Frame]:
     """A file that was cut short is read up to the cut, unless it must be `whole`."""
     decoder, count = msgspec.msgpack.Decoder(_Record), 0
     try:

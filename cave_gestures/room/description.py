@@ -3,7 +3,7 @@
 import math
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -21,7 +21,6 @@ from .window import Viewport, Window
 LARGEST_FILE = 2**20
 MOST_SCREENS = MOST_WINDOWS = 256
 WIDEST_EYES = 0.5  # metres; more means that the distance is in other units
-Kind = TypeVar("Kind")
 
 
 class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -122,7 +121,7 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Path(self.file).parent / name
 
     @classmethod
-    def from_table(cls, table: dict[str, Any]) -> "Room":
+    def from_table(cls, table: dict[str, Any]) -> Room:
         table = with_panels_written_out(table)
         screens, cylinders = _each_named(table, "screens", Screen), _each_named(table, "cylinders", Cylinder)
         for name, cylinder in cylinders.items():
@@ -136,7 +135,7 @@ class Room(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return msgspec.convert(table, cls)
 
     @classmethod
-    def load(cls, name: str | Path) -> "Room":
+    def load(cls, name: str | Path) -> Room:
         """A preset by name, or a TOML file."""
         path, table = read_table(name)
         try:
@@ -167,7 +166,7 @@ def check_eye_distance(metres: float) -> None:
         raise RoomError(f"eye_distance is {metres}, and must be 0 to {WIDEST_EYES} metres; 0.063 is usual")
 
 
-def _each_named(table: dict[str, Any], key: str, kind: type[Kind]) -> dict[str, Kind]:
+def _each_named[Kind](table: dict[str, Any], key: str, kind: type[Kind]) -> dict[str, Kind]:
     """msgspec's errors leave out the keys of a table."""
     members, converted = table.get(key), {}
     for name, member in members.items() if isinstance(members, dict) else ():

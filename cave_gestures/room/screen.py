@@ -90,7 +90,7 @@ class Screen(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Returns the point of the screen at two shares of its sides, each from 0 to 1."""
         return as_point(self.lower_left + across * self.across + up * self.upward)
 
-    def part(self, tile: Area) -> "Screen":
+    def part(self, tile: Area) -> Screen:
         left, bottom, width, height = tile
         return Screen(self.at(left, bottom), self.at(left + width, bottom), self.at(left, bottom + height))
 

@@ -34,7 +34,7 @@ class Warp:
             raise ValueError("a mesh's coordinates are shares of the picture, about 0 to 1, and not pixels")
 
     @classmethod
-    def from_grid(cls, shown: Array, taken: Array) -> "Warp":
+    def from_grid(cls, shown: Array, taken: Array) -> Warp:
         """Both are (rows, columns, 2). NaN marks a point that is not there."""
         index = np.arange(shown[..., 0].size).reshape(shown.shape[:2])
         cells = np.dstack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]])
@@ -43,7 +43,7 @@ class Warp:
         return cls(corners[..., :2], corners[..., 2:])
 
     @classmethod
-    def from_obj(cls, data: bytes) -> "Warp":
+    def from_obj(cls, data: bytes) -> Warp:
         points: dict[str, list[Spot]] = {"v": [], "vt": []}
         corners: list[tuple[tuple[float, ...], ...]] = []
         for number, line in enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1):
@@ -69,7 +69,7 @@ class Warp:
         lines += [f"f {a}/{a} {b}/{b} {c}/{c}" for a, b, c in (faces.reshape(-1, 3) + 1).tolist()]
         return "\n".join(lines) + "\n"
 
-    def keystoned(self, corners: tuple[Spot, ...]) -> "Warp":
+    def keystoned(self, corners: tuple[Spot, ...]) -> Warp:
         """Under the perspective that takes the viewport's corners to these."""
 
         def basis(four: Array) -> Array:

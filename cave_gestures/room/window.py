@@ -42,7 +42,7 @@ class Viewport(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
         if self.keystone and not _is_convex(self.keystone):
             raise ValueError("keystone must be four corners in order round the picture, as shares of the area")
 
-    def shares_eye(self, other: "Viewport") -> bool:
+    def shares_eye(self, other: Viewport) -> bool:
         """Whether one eye sees both, on the same screen."""
         return self.screen == other.screen and {self.eye, other.eye} != {"left", "right"}
 

@@ -15,7 +15,7 @@ class Address(NamedTuple):
         return f"{self.host}:{self.port}"
 
     @classmethod
-    def parse(cls, text: str, default_port: int | None = None) -> "Address":
+    def parse(cls, text: str, default_port: int | None = None) -> Address:
         """HOST:PORT or PORT, and with a default port also HOST or nothing. Raises ValueError."""
         form = re.fullmatch(r"(?P<port_alone>\d+)|(?P<host>[\w.-]+)(?::(?P<port>\d+))?|", text, re.ASCII)
         port = form and (form["port_alone"] or form["port"] or default_port)
@@ -25,7 +25,7 @@ class Address(NamedTuple):
             raise ValueError(f"port {port} is not within 1 to 65535")
         return cls(form["host"] or LOOPBACK, int(port))
 
-    def resolved(self) -> "Address":
+    def resolved(self) -> Address:
         """Raises OSError."""
         try:
             return Address(socket.gethostbyname(self.host), self.port)

@@ -36,7 +36,7 @@ DRIVERS = {
         "kinect_next",
         "on Windows, install the Kinect for Windows SDK 2.0 and run `pip install kinect-next`",
     ),
-    "orbbec": Driver("Orbbec", "pyorbbecsdk", "run `pip install --no-deps pyorbbecsdk2`"),
+    "orbbec": Driver("Orbbec", "pyorbbecsdk", "install or build pyorbbecsdk2, as docs/sensors.md describes"),
     "webcam": Driver("webcam", "ai_edge_litert", "run `pip install ai-edge-litert`, and then `cave-gestures models`"),
     "natnet": Driver("NatNet client", "natnet", "run `pip install natnet`"),
     "vrpn": Driver("VRPN client", "panda3d.vrpn", "install a build of Panda3D that has VRPN, such as its own wheels"),

@@ -32,7 +32,7 @@ class Kinect1:
             raise ValueError(f"a Kinect v1 goes by its number, from 0, and not by {number!r}")
         self._number = number
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         driver, images, stopping = drivers.load("kinect1"), SimpleQueue[Frame](), threading.Event()
         table = _millimetres_by_disparity() if PLAYER in os.environ else None
 

@@ -28,7 +28,7 @@ class KinectSdk:
         self._sensor, self._ids = room.sensor, count(1)
         self._known: dict[int, tuple[int, OneEuroFilter]] = {}
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         driver = drivers.load("kinect-sdk")
         try:
             sensor = driver.KinectSensor(driver.StreamType.BODY)

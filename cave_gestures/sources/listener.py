@@ -75,7 +75,7 @@ class Listener(NetworkSource, ABC):
             ) from error
         self._ports.append(port)
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         dropped_before, self._ports, self._greeted = self.dropped, [], 0.0
         try:
             self._peer = self._peer and self._peer.resolved()

@@ -47,7 +47,7 @@ class NatNet(Listener):
         self._ids: dict[str, int] | None = None
         super().__init__(f"NatNet data from {server}", joystick, Address(LOOPBACK, 0), server)
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         self._version = self._ids = None
         yield from super().frames()
 

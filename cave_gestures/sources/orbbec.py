@@ -20,7 +20,7 @@ class Orbbec:
     def __init__(self, serial: str | None = None) -> None:
         self._serial = serial
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         driver = drivers.load("orbbec")
         try:
             yield from self._stream(driver)
@@ -28,7 +28,7 @@ class Orbbec:
             raise SensorUnavailable(f"the Orbbec cannot be used: {error}") from error
         raise SensorUnavailable("the Orbbec has stopped sending images")
 
-    def _stream(self, driver: Any) -> Generator[Frame, None, None]:
+    def _stream(self, driver: Any) -> Generator[Frame]:
         context = driver.Context(str(ASSETS / "orbbec.xml"))
         found = context.query_devices()
         serials = [found.get_device_serial_number_by_index(n) for n in range(found.get_count())]

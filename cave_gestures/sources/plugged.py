@@ -24,7 +24,7 @@ class Plugged:
     def __init__(self, plugin: Any, name: str) -> None:
         self.plugin, self._name = plugin, name
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         with ExitStack() as cleanup:
             frames, before, offset, asked = iter(self.plugin.frames()), -math.inf, math.nan, time.monotonic()
             cleanup.callback(getattr(frames, "close", lambda: None))

@@ -20,7 +20,7 @@ class RealSense:
     def __init__(self, serial: str | None = None) -> None:
         self._serial = serial
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         driver = drivers.load("realsense")
         try:
             yield from self._stream(driver)
@@ -28,7 +28,7 @@ class RealSense:
             raise SensorUnavailable(f"the RealSense cannot be used: {error}") from error
         raise SensorUnavailable("the RealSense has stopped sending images")
 
-    def _stream(self, driver: Any) -> Generator[Frame, None, None]:
+    def _stream(self, driver: Any) -> Generator[Frame]:
         context = driver.context()
         cameras = {
             device.get_info(driver.camera_info.serial_number): device

@@ -24,7 +24,7 @@ class Replay:
     def __init__(self, recordings: Sequence[Recording], room: Room | None = None, real_time: bool = True) -> None:
         self._recordings, self._room, self._real_time = recordings, room, real_time
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         """In real time they are stamped anew. Flat out, the first recording keeps its own clock."""
         clock = -math.inf
         for recording in self._recordings:

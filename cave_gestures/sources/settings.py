@@ -22,7 +22,7 @@ class Joystick(NamedTuple):
     forward: tuple[int, int]
 
     @classmethod
-    def parse(cls, text: str) -> "Joystick":
+    def parse(cls, text: str) -> Joystick:
         if not (form := re.fullmatch(r"(-?)(\d\d?),(-?)(\d\d?)", text, re.ASCII)):
             raise ValueError(
                 f"joystick_axes must number the axes that point right and forward, as in 0,-1, not {text!r}"

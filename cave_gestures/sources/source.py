@@ -10,7 +10,7 @@ MOST_LAG = 0.25  # seconds behind the clock, past which frames are dropped
 
 
 class Source(Protocol):
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         """Opens the device and yields frames as they happen, stamped with `time.monotonic`.
 
         Closing the generator releases the device, and it may then be called again. It raises `SensorUnavailable`

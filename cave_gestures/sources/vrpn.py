@@ -120,7 +120,7 @@ class Vrpn(NetworkSource):
         self._controls: list[Controls] | None = None
         super().__init__(f"the VRPN server at {self._address}", joystick)
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         try:
             connection = self._idle or _Connection(
                 self._address,

@@ -41,7 +41,7 @@ class Model:
     @classmethod
     def of(
         cls, gesture_models: Mapping[str, GestureModel], recognisers: Mapping[GestureType, str] | None = None
-    ) -> "Model":
+    ) -> Model:
         each = list(gesture_models.values())
         return cls(
             names=tuple(gesture_models),
@@ -56,7 +56,7 @@ class Model:
             tunings=tuple(gesture.tuning for gesture in each),
         )
 
-    def with_sensitivity(self, sensitivity: float) -> "Model":
+    def with_sensitivity(self, sensitivity: float) -> Model:
         """A copy in which every gesture has that sensitivity."""
         return replace(self, tunings=tuple(each.changed(sensitivity, None) for each in self.tunings))
 

@@ -23,7 +23,7 @@ class Keyframes(NamedTuple):
     places: Array  # (STEPS, 3), from their mean
     seconds: float
 
-    def distance(self, other: "Keyframes", place_weight: float) -> float:
+    def distance(self, other: Keyframes, place_weight: float) -> float:
         return aligned(shape_distance(other.shapes.T, self.shapes), self.places, other.places, place_weight)[0]
 
     @property

@@ -37,7 +37,7 @@ class Sign(NamedTuple):
     def extent(self) -> float:
         return max(float(np.ptp(hand.places, axis=0).max()) for hand in self.hands)
 
-    def distance(self, other: "Sign") -> float:
+    def distance(self, other: Sign) -> float:
         if (len(self.hands), self.on_the_spot) != (len(other.hands), other.on_the_spot):
             return math.inf
         return max(a.distance(b, PLACE_WEIGHT * self.on_the_spot) for a, b in zip(self.hands, other.hands, strict=True))

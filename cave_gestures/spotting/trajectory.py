@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from ..geometry import Array, Point
 HAND_NAMES: tuple[Hand, ...] = ("right", "left", "both")  # for each channel
 MEMORY = 2048  # frames
 
-Each = TypeVar("Each")
 Joints = Mapping[str, Point]
 
 
@@ -27,7 +26,7 @@ class _Moment(NamedTuple):
     frame: Array
 
 
-def hands_of(channel: int, hands: Iterable[Each]) -> list[Each]:
+def hands_of[Each](channel: int, hands: Iterable[Each]) -> list[Each]:
     """Picks, from something for the right hand and something for the left, what concerns a channel."""
     return [each for hand, each in enumerate(hands) if channel in (hand, BOTH)]
 
@@ -50,7 +49,7 @@ class Trajectory:
         self._moments = deque[_Moment](maxlen=memory)
 
     @classmethod
-    def of(cls, frames: Iterable[Frame]) -> "Trajectory":
+    def of(cls, frames: Iterable[Frame]) -> Trajectory:
         whole = cls(None)
         for frame in frames:
             whole.extend(frame.time, joints_in(frame))

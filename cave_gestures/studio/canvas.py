@@ -21,7 +21,7 @@ class Button(NamedTuple):
 class Label:
     """Text that stays inside its box: it wraps, then shrinks to the smallest size that is readable, then is cut."""
 
-    def __init__(self, parent: "NodePath[Any]", box: Box, size: float, centred: bool) -> None:
+    def __init__(self, parent: NodePath[Any], box: Box, size: float, centred: bool) -> None:
         self._box, self._size, self._centred = box, size, centred
         self._node = TextNode("label")
         self._node.set_font(theme.font())
@@ -29,7 +29,7 @@ class Label:
         self._path = parent.attach_new_node(self._node)
         self._text: str | None = None
 
-    def show(self, text: str, colour: Colour = theme.TEXT) -> "Label":
+    def show(self, text: str, colour: Colour = theme.TEXT) -> Label:
         self._path.set_color_scale(colour)
         if text != self._text:
             self._text, size, box = text, self._size, self._box
@@ -58,7 +58,7 @@ def _shortened(text: str, kept: int) -> str:
 
 
 class Bar:
-    def __init__(self, canvas: "Canvas", box: Box) -> None:
+    def __init__(self, canvas: Canvas, box: Box) -> None:
         canvas.box(box, theme.BUTTON)
         self._box, self._share = box, 0.0
         self._fill = canvas.shape([], theme.GOLD, box.left, box.top)
@@ -71,7 +71,7 @@ class Bar:
 
 
 class Canvas:
-    def __init__(self, parent: "NodePath[Any]") -> None:
+    def __init__(self, parent: NodePath[Any]) -> None:
         self.root = parent.attach_new_node("canvas")
         self.buttons: list[Button] = []
 
@@ -79,13 +79,13 @@ class Canvas:
         self.root.node().remove_all_children()
         self.buttons = []
 
-    def shape(self, parts: Iterable[Array], colour: Colour, x: float = 0, y: float = 0) -> "NodePath[GeomNode]":
+    def shape(self, parts: Iterable[Array], colour: Colour, x: float = 0, y: float = 0) -> NodePath[GeomNode]:
         path = self.root.attach_new_node(shapes.fill(GeomNode("shape"), parts))
         path.set_pos(x, 0, -y)
         path.set_color(colour)
         return path
 
-    def box(self, box: Box, colour: Colour) -> "NodePath[GeomNode]":
+    def box(self, box: Box, colour: Colour) -> NodePath[GeomNode]:
         return self.shape([shapes.rounded(box.width, box.height)], colour, box.left, box.top)
 
     def text(

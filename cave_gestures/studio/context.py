@@ -21,7 +21,7 @@ class Page:
     takes_arm = True  # or else the arm is busy, and presses nothing
     takes_typing: ClassVar[bool] = False
 
-    def __init__(self, context: "StudioContext") -> None:
+    def __init__(self, context: StudioContext) -> None:
         self.context = context
 
     def draw(self, canvas: Canvas) -> None:

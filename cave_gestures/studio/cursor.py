@@ -15,7 +15,7 @@ RADIUS = 0.045
 
 
 class Cursor:
-    def __init__(self, panel: "NodePath[Any]", room: "NodePath[Any]") -> None:
+    def __init__(self, panel: NodePath[Any], room: NodePath[Any]) -> None:
         self._panel, self._room, canvas = panel, room, Canvas(panel)
         self._glow, self._filling = canvas.shape([], (1, 1, 1, 0.17)), canvas.shape([], (*theme.GOLD[:3], 0.35))
         line = LineSegs()

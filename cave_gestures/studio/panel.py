@@ -18,7 +18,7 @@ OVER_THE_SCENE = 1000  # a priority
 
 
 class Panel:
-    def __init__(self, room: "NodePath[Any]") -> None:
+    def __init__(self, room: NodePath[Any]) -> None:
         self._room = room
         self.root = room.attach_new_node("cave-studio")
         # Whatever the scene has set on `render`, and whatever stands in the way, the panel is drawn plainly on top.

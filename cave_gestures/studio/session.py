@@ -22,7 +22,7 @@ INVITATION = theme.Box(0.7, 0.15, 1.5, 0.34)
 
 
 class PageFrame:
-    def __init__(self, room: "NodePath[Any]") -> None:
+    def __init__(self, room: NodePath[Any]) -> None:
         self.panel = Panel(room)
         self._invitation = Canvas(self.panel.root)
         self._invitation.box(INVITATION.inset(-0.008), theme.FAINT)
@@ -78,7 +78,7 @@ class PageFrame:
         else:
             self._busy.root.hide()
 
-    def _reveal(self, shown: "NodePath[Any]", hidden: "NodePath[Any]") -> None:
+    def _reveal(self, shown: NodePath[Any], hidden: NodePath[Any]) -> None:
         self.panel.root.show()
         shown.show()
         hidden.hide()

@@ -29,7 +29,7 @@ class Studio:
     """
 
     def __init__(
-        self, base: Any, layout: Room, room: "NodePath[Any]", manager: GestureManager, keyboard: Keyboard
+        self, base: Any, layout: Room, room: NodePath[Any], manager: GestureManager, keyboard: Keyboard
     ) -> None:
         self.key_opens = True
         self._pose_opens: bool | None = None
@@ -122,7 +122,7 @@ class Studio:
                 self.close()
 
     @cached_property
-    def _frame(self) -> "PageFrame":
+    def _frame(self) -> PageFrame:
         from .session import PageFrame
 
         return PageFrame(self._room)

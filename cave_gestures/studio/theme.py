@@ -43,19 +43,19 @@ class Box(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return 0 <= x - self.left <= self.width and 0 <= y - self.top <= self.height
 
-    def inset(self, by: float) -> "Box":
+    def inset(self, by: float) -> Box:
         return Box(self.left + by, self.top + by, self.width - 2 * by, self.height - 2 * by)
 
-    def columns(self, *shares: float, gap: float = GAP) -> list["Box"]:
+    def columns(self, *shares: float, gap: float = GAP) -> list[Box]:
         unit = (self.width - gap * (len(shares) - 1)) / sum(shares)
         lefts = (self.left + unit * sum(shares[:n]) + gap * n for n in range(len(shares)))
         return [self._replace(left=left, width=unit * share) for left, share in zip(lefts, shares, strict=True)]
 
-    def rows(self, *shares: float, gap: float = GAP) -> list["Box"]:
+    def rows(self, *shares: float, gap: float = GAP) -> list[Box]:
         on_its_side = Box(self.top, 0, self.height, 0).columns(*shares, gap=gap)
         return [self._replace(top=each.left, height=each.width) for each in on_its_side]
 
-    def grid(self, columns: int, rows: int, gap: float = GAP) -> list["Box"]:
+    def grid(self, columns: int, rows: int, gap: float = GAP) -> list[Box]:
         return [cell for row in self.rows(*[1] * rows, gap=gap) for cell in row.columns(*[1] * columns, gap=gap)]
 
 

@@ -28,7 +28,7 @@ def cave_showbase() -> Any:
 
 
 @pytest.fixture
-def cave_scene(cave_showbase: Any) -> Iterator[Callable[..., "SceneUnderTest"]]:
+def cave_scene(cave_showbase: Any) -> Iterator[Callable[..., SceneUnderTest]]:
     """Starts a scene's script, or an empty scene, and returns a `SceneUnderTest`. A second call ends the first.
 
     It takes `arguments` for the script, `gestures` that count as taught, and the settings of `init()`.

@@ -116,7 +116,7 @@ class SceneUnderTest:
             }
             self._see(start | moved)
 
-    def point_at(self, target: "NodePath[Any] | Sequence[float]", hand: Hand = "right", seconds: float = 0.0) -> None:
+    def point_at(self, target: NodePath[Any] | Sequence[float], hand: Hand = "right", seconds: float = 0.0) -> None:
         """Stretches an arm toward a node's origin, or toward a point in the room."""
         place = target.get_pos(self.cave.room) if isinstance(target, NodePath) else target
         shoulder = np.array(self._joints()[f"{hand}_shoulder"])

@@ -165,7 +165,7 @@ class Librarian:
         self._unsaved = order, Recording(capture.frames.copy, Header(placed=True, tracked_by=tracked_by))
         self._save()
 
-    def _sightings(self, number: int) -> Generator[tuple[float, Person | None, str], None, None]:
+    def _sightings(self, number: int) -> Generator[tuple[float, Person | None, str]]:
         """The frames for the recording that request `number` asked for, until it is cancelled."""
         self._feed = feed = Feed()
         try:

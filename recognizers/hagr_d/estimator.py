@@ -11,7 +11,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from ..checks import check_choice, check_count, check_fitted, check_seed, number_classes
 from ..compiled import Array
 from . import cipbr, selector, swarm
-from .markov import ClassModels
 from .nearest import WarpingIndex
 from .segmentation import SEGMENTATIONS, masks
 
@@ -74,6 +73,8 @@ class HagrD(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.mode != "hmm":
             self.index_ = WarpingIndex(warped)
         if self.mode != "dtw":
+            from .markov import ClassModels  # hmmlearn is an extra on Windows
+
             by_class = [[selected[n] for n in np.flatnonzero(self.numbers_ == k)] for k in range(len(classes))]
             self.models_ = ClassModels(by_class, self.states, self.iterations, self.random_state)
         if self.mode == "vote":  # what the HMMs say of a stored take does not depend on the query

@@ -5,10 +5,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
-from hmmlearn.hmm import GaussianHMM
 from sklearn.cluster import KMeans
 
 from ..compiled import Array
+
+try:
+    from hmmlearn.hmm import GaussianHMM
+except ModuleNotFoundError as error:
+    raise ValueError(
+        "HagrD needs hmmlearn, which is missing; run `pip install hmmlearn`, with a C++ compiler"
+    ) from error
 
 SETTLED = 1e-3  # training stops once an iteration gains less log-likelihood than this for each frame
 PSEUDO_COUNT = 0.1  # of each start and transition, so that a few takes rule nothing out

@@ -51,14 +51,14 @@ class Candidate(NamedTuple):
     def rank(self) -> float:
         return self.log_odds + self.favour + LONGER * (self.end - self.start)
 
-    def shares_a_hand(self, other: "Candidate") -> bool:
+    def shares_a_hand(self, other: Candidate) -> bool:
         return self.channel == other.channel or BOTH in (self.channel, other.channel)
 
-    def coincides(self, other: "Candidate") -> bool:
+    def coincides(self, other: Candidate) -> bool:
         shared = min(self.end, other.end) - max(self.start, other.start)
         return shared > SAME_PERFORMANCE * min(self.end - self.start, other.end - other.start)
 
-    def overlaps(self, other: "Candidate") -> bool:
+    def overlaps(self, other: Candidate) -> bool:
         """Whether the two are readings of one movement."""
         return self.shares_a_hand(other) and self.coincides(other)
 

@@ -19,7 +19,7 @@ def put(file, content):
 def test_paths_in_an_archive(archive, people):
     data = read_dataset(archive())
     assert (data.type, data.classes, data.subjects.tolist()) == ("path", people.classes, people.subjects.tolist())
-    assert all(map(np.array_equal, data.samples(range(18)), people.samples(range(18))))
+    assert all(map(np.array_equal, data.samples(range(18)), people.samples(range(18)), strict=True))
     assert read_dataset(archive(subject=None)).subjects is None
 
 
@@ -111,7 +111,7 @@ def test_depth_images_are_kept_as_they_are(tmp_path):
         put(tmp_path / "ann" / label / "1.png", image)
     for data in (read_dataset(tmp_path / "ann"), read_dataset(tmp_path, ReadOptions(type="posture"))):
         assert (data.type, data.classes) == ("posture", labels.tolist())
-        assert all(map(np.array_equal, data.samples(range(3)), images))
+        assert all(map(np.array_equal, data.samples(range(3)), images, strict=True))
 
 
 def test_a_library_and_what_is_none(tmp_path):

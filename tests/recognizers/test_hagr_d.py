@@ -1,4 +1,5 @@
 import itertools
+import sys
 
 import cv2
 import numpy as np
@@ -115,6 +116,16 @@ def test_the_nearest_are_those_of_dtaidistance():
     query, *stored = (rng.normal(size=(rng.integers(10, 60), 8)).cumsum(axis=0) for _ in range(80))
     expected = np.argsort([dtw_ndim.distance_fast(query, each) for each in stored])[:5]
     assert WarpingIndex(stored).nearest(query, 5).tolist() == expected.tolist()
+
+
+def test_without_hmmlearn_time_warping_works_and_the_rest_says_what_to_install(monkeypatch):
+    monkeypatch.delitem(sys.modules, markov.__name__)
+    monkeypatch.setitem(sys.modules, "hmmlearn.hmm", None)
+    signs = np.zeros((2, 3, 40, 40))
+    signs[0, :, 5:35, 15:25] = signs[1, :, 10:30, 10:30] = 900
+    assert HagrD("dtw", dimensions=4).fit(signs, ["bar", "square"]).predict(signs).tolist() == ["bar", "square"]
+    with pytest.raises(ValueError, match="pip install hmmlearn"):
+        HagrD(dimensions=4).fit(signs, ["bar", "square"])
 
 
 def test_training_agrees_with_plain_hmmlearn(monkeypatch):

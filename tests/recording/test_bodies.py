@@ -46,7 +46,9 @@ from tests.recording.bodies import (
 from tests.synthetic import performance
 
 ALL_AXES = [
-    ",".join(map(str.__add__, signs, order)) for order in permutations("xyz") for signs in product(("", "-"), repeat=3)
+    ",".join(map(str.__add__, signs, order, strict=True))
+    for order in permutations("xyz")
+    for signs in product(("", "-"), repeat=3)
 ]
 MILLISECONDS = np.round(1000 * TIMES).astype(int)
 HELD = {name: path + np.array([0, 1, 0]) for name, path in BODY.items()}

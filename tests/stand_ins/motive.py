@@ -33,7 +33,7 @@ class Motive:
     def _serve(self):
         try:
             request, self._client = self._socket.recvfrom(999)
-        except (BlockingIOError, ConnectionError):
+        except BlockingIOError, ConnectionError:
             request = b""
         if request[:2] == b"\0\0":
             host, port = self._group or ("239.255.42.99", 1511)

@@ -27,7 +27,7 @@ def test_a_hand_that_waves_across_the_face_does_not_shake_the_view():
     room = Room.load("desktop")
     simulator, times = Simulator(room), np.arange(0, 2, 1 / 30)
     hands = ((0.3 * np.cos(5 * time) - 0.1, 0.15, 0.25) for time in times)
-    frames = map(simulator.photograph, times, (Stance(place=(0, -0.5), right_hand=hand) for hand in hands))
+    frames = map(simulator.photograph, times, (Stance(place=(0, -0.5), right_hand=hand) for hand in hands), strict=True)
     assert np.linalg.norm(follow(frames, room.sensor).filtered.std(axis=0)) < 0.006
 
 

@@ -37,7 +37,7 @@ class Clip:
         held = images[np.arange(len(self.times)).clip(max=len(images) - 1)]
         return Recording.from_depth(self.times, held, intrinsics=KINECTS[240, 320], mirrored=True)
 
-    def frames(self, keep: Array | slice) -> "Clip":
+    def frames(self, keep: Array | slice) -> Clip:
         return replace(self, times=self.times[keep], joints={name: path[keep] for name, path in self.joints.items()})
 
     @property
@@ -54,7 +54,7 @@ def read(data: Path, name: str) -> list[Clip]:
     clips = []
     for n, (first, last) in enumerate(zip(file["offsets"], file["offsets"][1:], strict=False)):
         own = (file["truth_clip"] == n) & (file["truth_end"] > file["truth_start"])
-        marks = map(Mark, *(file[f"truth_{key}"][own].tolist() for key in ("start", "end", "label")))
+        marks = map(Mark, *(file[f"truth_{key}"][own].tolist() for key in ("start", "end", "label")), strict=True)
         joints = dict(
             zip(file["joints"].tolist(), file["positions"][first:last].astype(float).swapaxes(0, 1), strict=True)
         )

@@ -78,7 +78,7 @@ def play(
     builds = [Build(height, rng.uniform(0.9, 1.15)) for height in heights]
     camera, tracker = DepthCamera(pose, panels), BodyTracker()
     for time in np.arange(0, scene.seconds, 1 / rate).tolist():
-        figures = list(map(figure, builds, scene.stances(time)))
+        figures = list(map(figure, builds, scene.stances(time), strict=True))
         image = camera.capture(np.vstack([each.capsules for each in figures]), rng)
         yield tracker.track(time, image, KINECT2, pose), [each.joints for each in figures]
 

@@ -59,7 +59,7 @@ def swaying(metres: float, hertz: float, seconds: float) -> tuple[Heads, Array]:
     simulator, times = Simulator(room), np.arange(0, 2 + seconds, 1 / RATE)
     turns = 2 * math.pi * hertz * times
     stances = (Stance(place=(metres * math.sin(turn), -0.3)) for turn in turns)
-    heads = follow(map(simulator.photograph, times.tolist(), stances), room.sensor)
+    heads = follow(map(simulator.photograph, times.tolist(), stances, strict=True), room.sensor)
     velocity = np.outer(2 * math.pi * hertz * metres * np.cos(turns), (1, 0, 0))
     return Heads(*(path[2 * RATE :] for path in heads)), velocity[2 * RATE :]
 

@@ -15,6 +15,7 @@ from recognizers.compiled import compiled
 from recognizers.grip import FEWEST_PIXELS
 from recognizers.hand_net import net_input
 
+from ..chance import one_of
 from . import anatomy
 
 POSTURES, TAKES = 4, 3  # in a family, and of each posture
@@ -128,7 +129,7 @@ def _random_turn(rng: np.random.Generator) -> Array:
     """Mostly with the palm toward the sensor and the fingers up, but any way at all."""
     view = anatomy.pick(rng, palm=5, oblique=2.5, edge=1.2, back=1.5)
     heading = rng.normal(
-        *{"palm": (0, 15), "oblique": (0, 45), "edge": (rng.choice((-75, 75)), 20)}.get(view, (180, 35))
+        *{"palm": (0, 15), "oblique": (0, 45), "edge": (one_of(rng, (-75, 75)), 20)}.get(view, (180, 35))
     )
     roll = rng.uniform(-180, 180) if rng.random() < 0.28 else rng.normal(0, 16)
     return np.asarray(rotation(0, 0, roll) @ rotation(heading, rng.normal(-5, 15 if rng.random() < 0.55 else 35)))

@@ -33,7 +33,7 @@ class Clip(NamedTuple):
         """(frames, 2, 2, 3), as a view."""
         return self.frames[:, : 2 * ARM].reshape(-1, 2, 2, 3)
 
-    def moved(self, arms: Array) -> "Clip":
+    def moved(self, arms: Array) -> Clip:
         return self._replace(frames=np.hstack([arms.reshape(-1, 2 * ARM), self.frames[:, 2 * ARM :]]))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from cave_gestures.geometry import Array
 
+from ..chance import one_of
 from . import motion, starter, vocabulary
 from .augmenting import Clip, Recordings, distortion, led_up_to, mirrored, recorded, sloppy, with_arm_up, with_joints
 from .motion import RATE, REST, Stroke
@@ -41,7 +42,7 @@ def _drawn(pool: list[Clip], count: int, rng: Random) -> list[Clip]:
 def _divided(pool: list[Clip], labels: list[str], own: bool, rng: Random) -> Lesson:
     """One person's clips to watch, and takes of each label by them or by others."""
     subject = rng.choice(sorted({clip.subject for clip in pool}))
-    count = rng.choice([1, 2, 2, 2, 3] if own else [1, 2, 3, 3, 3, 5, 8])
+    count = one_of(rng, [1, 2, 2, 2, 3] if own else [1, 2, 3, 3, 3, 5, 8])
     teaching = [clip for clip in pool if (clip.subject == subject) == own]
     takes = []
     for label in labels:
@@ -62,16 +63,16 @@ def real(name: str, data: Recordings, rng: Random) -> Lesson:
         streams = [
             mirrored(c)._replace(label=MIRROR_IMAGES[c.label]) if c.label in MIRROR_IMAGES else c for c in streams
         ]
-    alike, noise = distortion(rng.choice([0, 1, 1.6]), rng), rng.choice([0, 0, 0.6, 1.2])
+    alike, noise = distortion(one_of(rng, [0, 1, 1.6]), rng), one_of(rng, [0, 0, 0.6, 1.2])
 
     def changed(clip: Clip, amount: float, arm_up: float) -> Clip:
         clip = with_arm_up(clip, rng) if rng.random() < arm_up else clip
         clip = distortion(amount, rng)(alike(clip._replace(frames=clip.frames[:: -1 if backward else 1])))
         return clip.moved(motion.as_tracked(clip.arms, noise, rng))
 
-    looser = rng.choice([0, 0.2, 0.5])
+    looser = one_of(rng, [0, 0.2, 0.5])
     takes = [sloppy(changed(clip, looser, 0.05), rng) for clip in takes]
-    streams = [changed(clip, looser + rng.choice([0, 0, 0.4, 1.0]), 0.25) for clip in streams]
+    streams = [changed(clip, looser + one_of(rng, [0, 0, 0.4, 1.0]), 0.25) for clip in streams]
     return _seen_with(Lesson(takes, led_up_to([*streams, *ordinary(data, rng)], 0.4, rng)), rng)
 
 
@@ -119,19 +120,19 @@ def _another_day(style: Gesture, lone: bool, rng: Random) -> Gesture:
 
 def synthetic(data: Recordings, rng: Random) -> Lesson:
     """A made-up vocabulary, of which about half is taught."""
-    drawn, gestures = rng.choice([0.1, 0.5, 1]), list[Gesture]()
+    drawn, gestures = one_of(rng, [0.1, 0.5, 1]), list[Gesture]()
     while len(gestures) < 14:
         gestures.append(vocabulary.invented(rng, drawn))
         gestures += filter(None, [vocabulary.neighbour(gestures[-1], rng)])
-    arm_up, lone = rng.choice([0.1, 0.5, 1]) if drawn == 1 else 0.15, drawn == 1 and rng.random() < 0.6
-    busy, home = rng.choice([0, 0.3, 0.9]) * (drawn == 1), drawn == 1 and rng.random() < 0.35
-    how, other_hand = _Setting(rng.choice([0.1, 0.5, 1, 1.8]), arm_up, busy, home), not lone and rng.random() < 0.2
+    arm_up, lone = one_of(rng, [0.1, 0.5, 1]) if drawn == 1 else 0.15, drawn == 1 and rng.random() < 0.6
+    busy, home = one_of(rng, [0, 0.3, 0.9]) * (drawn == 1), drawn == 1 and rng.random() < 0.35
+    how, other_hand = _Setting(one_of(rng, [0.1, 0.5, 1, 1.8]), arm_up, busy, home), not lone and rng.random() < 0.2
     own, loose, apart = (
         rng.random() < 0.5,
-        rng.choice([0.15, 0.25, 0.4, 0.55 if drawn == 1 else 0.9]),
+        one_of(rng, [0.15, 0.25, 0.4, 0.55 if drawn == 1 else 0.9]),
         rng.uniform(0.7, 1.6),
     )
-    count, flow = rng.choice([1, 2, 2, 2, 3, 6] if own else [1, 2, 3, 3, 3, 5, 8]), rng.uniform(0.05, 0.35)
+    count, flow = one_of(rng, [1, 2, 2, 2, 3, 6] if own else [1, 2, 3, 3, 3, 5, 8]), rng.uniform(0.05, 0.35)
     size, tempo = np.exp(rng.normal(-0.1, 0.2) * lone), np.exp(rng.normal(0, 0.2))
     takes, streams = list[Clip](), list[Clip]()
     for number, gesture in enumerate(vocabulary.resized(each, size, tempo) for each in gestures):
@@ -141,7 +142,7 @@ def synthetic(data: Recordings, rng: Random) -> Lesson:
             if is_take and not own:  # now and then somebody understands it quite otherwise
                 style = vocabulary.invented(rng, drawn) if trial and rng.random() < 0.1 else gesture
                 style = vocabulary.varied(style, apart, rng)
-            style = vocabulary.varied(style, loose * (1 if is_take else rng.choice([1, 1, 1.4, 2])), rng)
+            style = vocabulary.varied(style, loose * (1 if is_take else one_of(rng, [1, 1, 1.4, 2])), rng)
             if not is_take and rng.random() < 0.5:
                 style = _another_day(style, lone, rng)
             if other_hand and not is_take and not style.used.all() and style.strokes and style.place[0, 0] < 0.3:
@@ -172,7 +173,7 @@ def simple(data: Recordings, rng: Random) -> Lesson:
         ):
             gestures += [gesture] if sum(stroke.seconds for stroke in gesture.strokes) < 1.3 else []
     how, own = _Setting(rng.uniform(0, 0.8), 1, 0, home=True), rng.random() < 0.3
-    takes, streams, count = list[Clip](), list[Clip](), rng.choice([2, 3, 3, 5])
+    takes, streams, count = list[Clip](), list[Clip](), one_of(rng, [2, 3, 3, 5])
     for number, gesture in enumerate(gestures):
         for trial in range(count + 4):
             style = vocabulary.varied(gesture, 0.5 if own else 1.3, rng)
@@ -206,7 +207,7 @@ def untaught(data: Recordings, rng: Random) -> Lesson:
     streams = [clip._replace(label=STARTER_NAMES.get(clip.label, "untaught")) for clip in people]
     streams = [with_arm_up(clip, rng) if rng.random() < 0.25 else clip for clip in streams]
     streams += [*_starter_performances(rng), *_other_movements(data, rng)]
-    streams = [distortion(rng.choice([0, 0.7, 1.4]), rng)(clip) for clip in streams]
+    streams = [distortion(one_of(rng, [0, 0.7, 1.4]), rng)(clip) for clip in streams]
     for n in np.flatnonzero(rng.random(len(streams)) < 0.3):
         if (label := streams[n].label) != "triangle":
             streams[n] = mirrored(streams[n])._replace(label=STARTER_IMAGES.get(label, label))
@@ -216,9 +217,9 @@ def untaught(data: Recordings, rng: Random) -> Lesson:
 
 def _starter_performances(rng: Random) -> Iterator[Clip]:
     for name, strokes, both, flow, _ in starter.ways(int(rng.integers(1, 2**30))):
-        gesture = Gesture(REST, strokes, [], np.array([[1], [both]]), 0, rng.choice([0, 0.2]), rng.uniform(0.2, 0.9))
+        gesture = Gesture(REST, strokes, [], np.array([[1], [both]]), 0, one_of(rng, [0, 0.2]), rng.uniform(0.2, 0.9))
         strokes = vocabulary.with_run_up(strokes, rng) if name.startswith("swipe") and rng.random() < 0.5 else strokes
-        strokes = strokes * rng.choice([1, 1, 1, 1, 3]) if name.startswith("circle") else strokes
+        strokes = strokes * one_of(rng, [1, 1, 1, 1, 3]) if name.startswith("circle") else strokes
         yield _performed(strokes, gesture, name, flow, _Setting(rng.uniform(0, 1.4), 0.4, 0), rng)
 
 
@@ -256,8 +257,8 @@ def symbols(data: Recordings, rng: Random) -> Lesson:
     pool = recorded(data, "3cent")
     lesson = _divided(pool, rng.permutation(sorted({clip.label for clip in pool}))[:13].tolist(), False, rng)
     shaping = rng.uniform(1, 2.2) * rng.choice([-1, 1], 3) * np.eye(3)[[0, 1, 2] if rng.random() < 0.6 else [2, 1, 0]]
-    tempo, arm_up = rng.uniform(1, 2.2), rng.choice([0.2, 1, 1])
-    how = _Setting(rng.choice([0, 0.4]), arm_up, rng.choice([0, 0.3, 0.9]), arm_up == 1 and rng.random() < 0.4)
+    tempo, arm_up = rng.uniform(1, 2.2), one_of(rng, [0.2, 1, 1])
+    how = _Setting(one_of(rng, [0, 0.4]), arm_up, one_of(rng, [0, 0.3, 0.9]), arm_up == 1 and rng.random() < 0.4)
     takes = [_on_an_arm(clip, shaping, tempo, how._replace(busy=0), rng) for clip in lesson.takes]
     streams = [*(_on_an_arm(clip, shaping, tempo, how, rng) for clip in lesson.streams), *ordinary(data, rng)]
     return _seen_with(Lesson(takes, led_up_to(streams, 0.4, rng)), rng, lone=0.7 * (arm_up == 1))

@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from cave_gestures.geometry import Array
 
+from ..chance import one_of
 from .motion import MIRROR, RATE, REST, SHOULDERS, Stroke, line, pause, played, swing, wander
 
 Random = np.random.Generator
@@ -39,19 +40,19 @@ def _curve(points: Array, seconds: float) -> Stroke:
 
 def _drawing(rng: Random) -> list[Stroke]:
     """Lines, arcs and loops of about unit size, mostly in the upright plane, as (points, 3)."""
-    kind, flat = rng.choice(4, p=(0.25, 0.33, 0.22, 0.2)), np.array([1, rng.choice([0.1, 0.1, 0.8]), 1])
+    kind, flat = rng.choice(4, p=(0.25, 0.33, 0.22, 0.2)), np.array([1, one_of(rng, [0.1, 0.1, 0.8]), 1])
     if kind == 0:
-        way = np.eye(3)[rng.choice(3, p=(0.55, 0.25, 0.2))] * rng.choice([-1, 1]) + rng.normal(0, 0.3, 3) * (
+        way = np.eye(3)[rng.choice(3, p=(0.55, 0.25, 0.2))] * one_of(rng, [-1, 1]) + rng.normal(0, 0.3, 3) * (
             rng.random() < 0.4
         )
         share = np.linspace(-0.5, 0.5, 9)[:, None]
         return [Stroke(share * way - share**2 * rng.normal(0, 0.35, 3), 0.55)]
     if kind == 1:
-        count = rng.choice([3, 3, 4, 4, 5, 6, 8])
+        count = one_of(rng, [3, 3, 4, 4, 5, 6, 8])
         if rng.random() < 0.35:  # as letters are, from corner to corner of a box
             corners = LATTICE[np.cumsum(rng.integers(1, len(LATTICE), count)) % len(LATTICE)]
         elif count > 3 and rng.random() < 0.45:
-            turn = rng.choice([-1, 1]) * np.linspace(0, 2 * np.pi, count) + rng.choice(8) * np.pi / 4
+            turn = one_of(rng, [-1, 1]) * np.linspace(0, 2 * np.pi, count) + rng.choice(8) * np.pi / 4
             corners = 0.55 * np.column_stack([np.sin(turn), 0 * turn, np.cos(turn)])
         else:
             corners = np.zeros((count, 3))
@@ -60,10 +61,10 @@ def _drawing(rng: Random) -> list[Stroke]:
                     corners[n] = rng.uniform(-0.55, 0.55, 3) * flat
         return [Stroke(np.linspace(a, b, 5), 0.25 + 0.25 * float(np.linalg.norm(b - a))) for a, b in pairwise(corners)]
     if kind == 2:
-        turns = rng.choice([0.5, 0.75, 1, 1, 1, 1, 1.6])
-        turn = rng.choice([-1, 1]) * np.linspace(0, 2 * np.pi * turns, 30) + rng.choice(4) * np.pi / 2
-        radius = 0.5 * np.linspace(1, 1 if turns <= 1 else 0.3, 30)[:: rng.choice([-1, 1]), None]
-        loop = radius * np.column_stack([np.sin(turn * rng.choice([1, 1, 1, 2])), 0 * turn, np.cos(turn)])
+        turns = one_of(rng, [0.5, 0.75, 1, 1, 1, 1, 1.6])
+        turn = one_of(rng, [-1, 1]) * np.linspace(0, 2 * np.pi * turns, 30) + rng.choice(4) * np.pi / 2
+        radius = 0.5 * np.linspace(1, 1 if turns <= 1 else 0.3, 30)[:: one_of(rng, [-1, 1]), None]
+        loop = radius * np.column_stack([np.sin(turn * one_of(rng, [1, 1, 1, 2])), 0 * turn, np.cos(turn)])
         return [Stroke(loop[:, rng.permutation(3)] if flat[1] > 0.5 else loop, 0.4 + 0.8 * turns)]
     points = rng.uniform(-0.6, 0.6, (rng.integers(4, 11), 3)) * flat
     return [_curve(points, 0.28 * len(points))]
@@ -92,7 +93,7 @@ def invented(rng: Random, drawn: float) -> Gesture:
                 pass
             strokes.append(_curve(np.array([at, (at + to) / 2 + rng.normal(0, 0.06, 3), to]), rng.uniform(0.3, 0.7)))
             at = to
-        hold = rng.uniform(0.4, 1.3) if kind == 0 else rng.choice([0, 0, 0.2, 0.6]) * (kind == 1)
+        hold = rng.uniform(0.4, 1.3) if kind == 0 else one_of(rng, [0, 0, 0.2, 0.6]) * (kind == 1)
         if kind == 2:
             size, axes = _spread(rng, 0.025, 0.6), np.eye(3)[rng.permutation(3)] + rng.normal(0, 0.2, (3, 3))
             seconds = 0.42 * size**0.25 * _spread(rng, 0.8, 1.25) + 0.02
@@ -109,7 +110,7 @@ def invented(rng: Random, drawn: float) -> Gesture:
         return [Stroke(np.stack([points, points * follows], axis=1), seconds) for points, seconds in own]
 
     used = np.array([[1.0], [float(two)]])
-    outward = rng.choice([0, 0, 0.1, 0.4]) * (not strokes)
+    outward = one_of(rng, [0, 0, 0.1, 0.4]) * (not strokes)
     return Gesture(np.stack([place, left]), paired(strokes), paired(cycle), used, hold, outward, rng.uniform(0, 1))
 
 
@@ -126,7 +127,7 @@ def neighbour(gesture: Gesture, rng: Random) -> Gesture | None:
         )
     if strokes and kind <= 1:  # its last stroke turned
         points, seconds = strokes[-1]
-        turned = Rotation.from_rotvec((0, rng.choice([-1, 1]) * rng.uniform(1, 2), 0)).as_matrix()
+        turned = Rotation.from_rotvec((0, one_of(rng, [-1, 1]) * rng.uniform(1, 2), 0)).as_matrix()
         moved = points[0] + (points - points[0]) @ turned
         differs = np.linalg.norm(moved[-1, 0] - points[-1, 0]) > 0.2
         return (
@@ -251,14 +252,14 @@ def in_the_air(strokes: list[Stroke], used: Array, busy: float, rng: Random) -> 
             around.append([_curve(np.concatenate([[place], points]), 0.4 * len(points))])
         else:
             away = place + rng.normal(0, (0.12, 0.05, 0.12)) * used * (rng.random() < 0.7)
-            wait = rng.choice([0.01, 0.01, 0.2, 0.5])
+            wait = one_of(rng, [0.01, 0.01, 0.2, 0.5])
             around.append([pause(place, wait), line(place, away, rng.uniform(0.4, 0.9)), pause(away, 0.3)])
     return [Stroke(points[::-1], seconds) for points, seconds in around[0][::-1]], around[1]
 
 
 def fidgeting(seconds: float, rng: Random) -> Array:
     """(frames, 2, 3): the hands of somebody who talks or works, with small strokes, beats, rubbing and pauses."""
-    together, used = rng.choice([0, 0.5, 1]), np.array([[1], [rng.random() < 0.7]])
+    together, used = one_of(rng, [0, 0.5, 1]), np.array([[1], [rng.random() < 0.7]])
     home = rng.uniform((0.03, 0.15, -0.45), (0.28, 0.42, -0.05 if used.all() else 0.3))
     home = np.where(used, np.stack([home, home * MIRROR]) + rng.normal(0, 0.03, (2, 3)), REST)
     size, pace = _spread(rng, 0.025, 0.13), _spread(rng, 0.7, 1.4)

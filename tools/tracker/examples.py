@@ -10,6 +10,7 @@ from cave_gestures.geometry import Array, rotation
 from cave_gestures.tracking.blobs import gap_to
 from cave_gestures.tracking.orthographic import orthographic_image
 
+from ..chance import one_of
 from .clouds import HANDS, Cloud
 from .pools import Pools
 
@@ -56,7 +57,7 @@ def _from_elsewhere(cloud: Cloud, rng: np.random.Generator) -> Cloud:
 
 def _in_a_crowd(points: Array, neighbour: Array, rng: np.random.Generator) -> Array:
     """With one side hidden by somebody else, or with a part of that somebody attached."""
-    side = rng.choice((-1, 1))
+    side = one_of(rng, (-1, 1))
     if rng.random() < 0.5:
         edge = side * points[:, 0] + rng.normal(0, 0.15) * points[:, 2]
         return points.compress(edge <= np.quantile(edge, rng.uniform(0.55, 0.95)), axis=0)
@@ -72,9 +73,9 @@ def _disturb(cloud: Cloud, clutter: Cloud, neighbour: Cloud, turn: float, rng: n
     if joints is not None and rng.random() < 0.15:  # legs out of view or behind a desk
         points = points[points[:, 2] > np.quantile(points[:, 2], rng.uniform(0, 0.45))]
     if joints is not None and rng.random() < 0.05:  # touching furniture
-        beside = (rng.choice((-1, 1)) * rng.uniform(0.45, 0.8), rng.normal(0, 0.25), rng.uniform(-0.9, -0.2))
+        beside = (one_of(rng, (-1, 1)) * rng.uniform(0.45, 0.8), rng.normal(0, 0.25), rng.uniform(-0.9, -0.2))
         points = np.concatenate([points, clutter.points[: len(points) // 2] + beside])
-    mirror = rng.choice((-1, 1))
+    mirror = one_of(rng, (-1, 1))
     stretch = rng.uniform(0.88, 1.1) * rng.uniform((0.88, 0.88, 1), (1.12, 1.12, 1)) * (mirror, 1, 1)
     axes = rotation(rng.normal(0, turn), rng.normal(0, 7), rng.normal(0, 3)) * stretch
     points, in_view = np.ascontiguousarray(points, np.float32), np.full(len(JOINTS), np.nan)

@@ -21,7 +21,7 @@ class Solid(NamedTuple):
     panels: Array = NO_PANELS
     capsules: Array = NO_CAPSULES
 
-    def at(self, place: ArrayLike, heading: float = 0.0, scale: float = 1.0) -> "Solid":
+    def at(self, place: ArrayLike, heading: float = 0.0, scale: float = 1.0) -> Solid:
         turn, shift = scale * rotation(heading).T, np.asarray(place)
         ends = (self.capsules[:, :6].reshape(-1, 3) @ turn + shift).reshape(-1, 6)
         return Solid(self.panels @ turn + shift, np.c_[ends, scale * self.capsules[:, 6]])
@@ -223,4 +223,4 @@ _SHARES = np.array([4, 0.6, 2, 4, 1.5, 1.5, 3, 1, 0.8, 1.5, 2.5])
 
 
 def any_piece(rng: Random) -> Solid:
-    return KINDS[rng.choice(list(KINDS), p=_SHARES / _SHARES.sum())](rng)
+    return list(KINDS.values())[rng.choice(len(KINDS), p=_SHARES / _SHARES.sum())](rng)

@@ -22,7 +22,7 @@ class Backend(Protocol):
         """The latest update of each source, the main one first, for their wands and buttons."""
 
     @property
-    def status(self) -> "Status": ...
+    def status(self) -> Status: ...
 
     @property
     def pretended(self) -> Mapping[str, GestureType]:

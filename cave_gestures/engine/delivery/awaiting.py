@@ -28,7 +28,7 @@ def engine_names(wanted: Iterable[str], gestures: tuple[str, ...]) -> set[str]:
 
 
 @coroutine
-def _next_frame() -> Generator[None, None, None]:
+def _next_frame() -> Generator[None]:
     """Not an AsyncFuture: Panda3D cannot remove a task that is waiting for one."""
     yield
 

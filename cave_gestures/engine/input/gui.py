@@ -27,7 +27,7 @@ LOOKING_SECONDS, TURNING_SECONDS = 0.25, 1.0  # between looks at the operator, a
 CURSOR = 0.025  # of half the wall's height
 
 
-def _ring() -> "NodePath[Any]":
+def _ring() -> NodePath[Any]:
     lines = LineSegs()
     lines.set_thickness(3)
     for radius, colour in ((1.25, (0, 0, 0, 0.6)), (1, (1, 0.8, 0.28, 1))):

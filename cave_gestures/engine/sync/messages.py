@@ -1,6 +1,6 @@
 """All that a scene learns from outside, in order. A cluster sends these messages, and a run log stores them."""
 
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import msgspec
 
@@ -49,11 +49,10 @@ class Shared(Message, frozen=True):
 
 
 SyncMessage = Start | FrameState | Tick | Shared
-Kind = TypeVar("Kind", bound=Message)
 
 
 class Receiver(Protocol):
-    def take(self, kind: type[Kind]) -> Kind | None:
+    def take[Kind: Message](self, kind: type[Kind]) -> Kind | None:
         """Returns the next message if it is of that kind, and otherwise None."""
 
 

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from ...errors import RecordingError
 from ...events import Controls, status
 from ...frames import Person, Wand
+from ...notices import Message
 from ...pipes import send
 from ...recording import storage
 from ..delivery.filters import EventGate
@@ -23,7 +24,7 @@ from ..input.wands import UP, unreleased
 from ..snapshot import Snapshot
 from .clock import Tick
 from .log_format import VERSION, Entry, Header, read_entries
-from .messages import FrameState, Kind, Shared, Start, SyncMessage
+from .messages import FrameState, Shared, Start, SyncMessage
 
 log = logging.getLogger("cave_gestures")
 
@@ -83,7 +84,7 @@ class LogWriter:
             log.warning("the log %s ends here, and the scene goes on: %s", self.path, error.strerror)
 
 
-def _rounded_off(messages: Iterator[SyncMessage]) -> Generator[SyncMessage, None, None]:
+def _rounded_off(messages: Iterator[SyncMessage]) -> Generator[SyncMessage]:
     """Adds a last frame in which the people have gone, and whatever they were holding is let go."""
     gate, last, state, down = EventGate(), None, None, set[str]()
     for message in messages:
@@ -113,18 +114,22 @@ class LogReader:
         if not isinstance(self._next, Start):
             raise RecordingError(f"the log {path} holds no frame")
 
-    def take(self, kind: type[Kind]) -> Kind | None:
+    def take[Kind: Message](self, kind: type[Kind]) -> Kind | None:
         """The scene may have been edited since, to share fewer values or more."""
         while isinstance(self._next, Shared) and kind is not Shared:
             self._next = next(self._messages, None)
         if not isinstance(message := self._next, kind):
             return None
         self._next = next(self._messages, None)
-        if self._paced and isinstance(message, Tick):
+        if self._paced:
+            self._wait_for(message)
+        return message
+
+    def _wait_for(self, message: Message) -> None:
+        if isinstance(message, Tick):
             now = time.monotonic()
             self._due = max(self._due + message.dt, now - LONGEST_ENTRY)
             time.sleep(max(self._due - now, 0))
-        return message
 
     def close(self) -> None:
         self._messages.close()

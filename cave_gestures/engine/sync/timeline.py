@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from panda3d.core import AsyncTask
 
 from ...frames import Person
+from ...notices import Message
 from ..input.events import InputEvent, InputTap
 from ..manager import GestureManager
 from ..snapshot import Console, Snapshot
 from .clock import Tick, held_clock, keeping_pace, read_clock, set_clock
-from .messages import FrameState, Kind, ManagerState, Receiver, Sender, Shared, Start, SyncMessage
+from .messages import FrameState, ManagerState, Receiver, Sender, Shared, Start, SyncMessage
 
 # A task's sort. Drawing, at 50, advances the clock, and Panda3D reads it to wake sleeping tasks as the frame ends.
 AFTER_TICK = 52
@@ -92,10 +93,10 @@ class Timeline:
         self._receiver = None
         self._following.close()
 
-    def _agree(self, kind: type[Kind], make: Callable[[], Kind]) -> Kind:
+    def _agree[Kind: Message](self, kind: type[Kind], make: Callable[[], Kind]) -> Kind:
         return self._pass_on((self._receiver and self._receiver.take(kind)) or make())
 
-    def _pass_on(self, message: Kind) -> Kind:
+    def _pass_on[Kind: Message](self, message: Kind) -> Kind:
         for sender in self._senders:
             sender.put(cast(SyncMessage, message))
         return message

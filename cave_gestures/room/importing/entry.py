@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from ...geometry import Array, rotation
 
-Kind = TypeVar("Kind")
 KINDS = {str: "text", bool: "true or false", dict: "a table", list: "a list"}
 MOST_MEMBERS = 4096
 
@@ -30,20 +29,20 @@ class Entry:
     def _spellings(self) -> dict[str, str]:
         return {name.lower(): name for name in self._as(dict, {})}
 
-    def __getitem__(self, name: str) -> "Entry":
+    def __getitem__(self, name: str) -> Entry:
         name = self._spellings.get(name.lower(), name)
         return self._child(name, self._as(dict, {}).get(name), f".{name}", f".{name}")
 
-    def _child(self, name: Any, value: Any, step: str, pattern: str) -> "Entry":
+    def _child(self, name: Any, value: Any, step: str, pattern: str) -> Entry:
         child = Entry(value, (self.key + step).removeprefix("."), (self._pattern + pattern).removeprefix("."))
         return self._children.setdefault(name, child)
 
-    def named(self) -> dict[str, "Entry"]:
+    def named(self) -> dict[str, Entry]:
         members = self._as(dict, {})
         self._check_count(len(members))
         return {name: self._child(name, value, f".{name}", ".*") for name, value in members.items()}
 
-    def listed(self) -> list["Entry"]:
+    def listed(self) -> list[Entry]:
         members = self._as(list, [])
         self._check_count(len(members))
         return [self._child(place, value, f"[{place}]", "[*]") for place, value in enumerate(members)]
@@ -52,7 +51,7 @@ class Entry:
         if count > MOST_MEMBERS:
             raise ValueError(f"{self.key} has {count} members, and may have {MOST_MEMBERS}")
 
-    def _as(self, kind: type[Kind], default: Kind | None) -> Kind:
+    def _as[Kind](self, kind: type[Kind], default: Kind | None) -> Kind:
         self._read = True
         if not self and default is not None:
             return default
@@ -77,7 +76,7 @@ class Entry:
             return float(default)
         try:
             number = math.nan if isinstance(self.value, bool) else float(self.value)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             number = math.nan
         if not least <= number <= most:
             raise self.mistake("a number" + f" from {least:g} to {most:g}" * (most < 1e9))

@@ -98,7 +98,7 @@ class Kinect2:
         self._idle: _Driver | None = None  # kept while the device is absent, so that looking again costs little
         self._logged: set[str] = set()
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         while True:
             driver, self._idle = self._idle or self._load(), None
             try:
@@ -132,7 +132,7 @@ class Kinect2:
         reasons, self.failures = "; ".join(f"{name}: {why}" for name, why in self.failures.items()), {}
         raise SensorUnavailable(f"no pipeline gets images from the Kinect ({reasons})")
 
-    def _stream(self, driver: _Driver) -> Generator[Frame, None, None]:
+    def _stream(self, driver: _Driver) -> Generator[Frame]:
         """Returns if the pipeline fails before its first image."""
         self.pipeline, began = self._choose(), None
         driver.ask(Open(self._serial, self.pipeline))

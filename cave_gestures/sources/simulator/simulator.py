@@ -41,7 +41,7 @@ class Simulator:
         capsules = NO_CAPSULES if stance is None else figure(self.build, stance).capsules
         return Frame(moment, self._camera.capture(capsules, self._rng), KINECT2)
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         began = time.monotonic()
         for number in count():
             moment, stance = began + number / RATE, self.actor.advance(1 / RATE)

@@ -41,7 +41,7 @@ class _Region(NamedTuple):
     up: Array
 
     @classmethod
-    def toward(cls, centre: Array, direction: Array, size: float) -> "_Region":
+    def toward(cls, centre: Array, direction: Array, size: float) -> _Region:
         length = math.hypot(*direction)
         return cls(centre, max(size, 8.0), direction / length if length > 1e-6 else np.array([0.0, -1.0]))
 

@@ -30,7 +30,7 @@ def _small(picture: Array) -> Array:
     return picture
 
 
-def from_camera(number: int) -> Generator[Picture, None, None]:
+def from_camera(number: int) -> Generator[Picture]:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # or it complains at every try
     camera = cv2.VideoCapture(number, BACKEND)
     if not camera.isOpened():
@@ -64,7 +64,7 @@ def from_camera(number: int) -> Generator[Picture, None, None]:
         reader.join(CLOSING_SECONDS)
 
 
-def from_video(file: Path, real_time: bool = True) -> Generator[Picture, None, None]:
+def from_video(file: Path, real_time: bool = True) -> Generator[Picture]:
     with ExitStack() as cleanup:
         video = cv2.VideoCapture(str(file.absolute()), cv2.CAP_FFMPEG)
         cleanup.callback(video.release)

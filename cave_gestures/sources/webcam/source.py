@@ -40,7 +40,7 @@ class Webcam:
         self._finder: LandmarkFinder | None = None
         self.view: tuple[Array, Camera] | None = None
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         self._load()
         pictures = from_camera(int(self._device)) if self._device.isdecimal() else from_video(Path(self._device))
         with closing(pictures):

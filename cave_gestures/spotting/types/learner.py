@@ -28,8 +28,8 @@ class GestureModel(NamedTuple):
 
     takes: Sequence[Demonstration]
     templates: list[Template]
-    signs: "Sequence[Sign]" = ()
-    posture: "Posture | None" = None
+    signs: Sequence[Sign] = ()
+    posture: Posture | None = None
     set_aside: int = 0
     like_background: bool = False
     pose: Pose | None = None
