@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import nlargest
 
 import numpy as np
 
@@ -39,11 +40,13 @@ class _Neighbours:
         }
 
     def of(self, shown: Demonstration) -> dict[str, GestureModel]:
+        if shown.type == "pose":
+            odds = {name: each.pose.fit(shown.arms)[0] for name, each in self._gesture_models.items() if each.pose}
+            return {name: self._gesture_models[name] for name in nlargest(MOST_RIVALS + 1, odds, odds.__getitem__)}
         outline = _outline(shown)
         names, outlines = self._groups.get((shown.type, outline.size), ([], np.empty((0, outline.size))))
-        distances = (
-            np.sqrt(np.maximum(2 - 2 * np.abs(outlines @ outline), 0)) * outline.any()
-        )  # a wave may start either way
+        alike = np.abs(outlines @ outline)  # a wave may start either way
+        distances = np.sqrt(np.maximum(2 - 2 * alike, 0)) * outline.any()
         nearest = list(dict.fromkeys(names[n] for n in np.argsort(distances) if distances[n] < SAME_PATH))
         return {
             name: self._gesture_models[name] for name in nearest[: MOST_RIVALS + 1 if shown.type == "path" else None]

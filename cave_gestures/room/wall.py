@@ -1,5 +1,8 @@
 """The wall that somebody faces, on which panels and menus go: screens that share a plane, or a part of a cylinder."""
 
+import math
+from collections.abc import Iterable
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -73,16 +76,32 @@ def _curved_wall(name: str, cylinder: Cylinder, eye: Point, facing: Array) -> Wa
     )
 
 
-def faced_wall(layout: Room, operator: Person | None, eye: Point) -> Wall:
-    """With no operator it is the front one."""
-    facing, shown = _facing(operator), {viewport.screen for viewport in layout.viewports.values()}
-    screens = {name: screen for name, screen in layout.screens.items() if name in shown}
+def _outlines(planes: Iterable[Screen]) -> Array:
+    """Each one's normal, middle and area, and whether it lies flat, in a row."""
+    return np.array([(*each.inward, *each.at(0.5, 0.5), math.prod(each.size), each.lies_flat) for each in planes])
 
-    def rank(plane: Screen) -> tuple[float, float, float]:
-        aside = -facing @ unit(np.subtract(plane.at(0.5, 0.5), eye))
-        return round(float(plane.inward @ facing), 1), round(-float(np.prod(plane.size)), 2), float(aside)
 
-    walls = [_curved_wall(name, each, eye, facing) for name, each in layout.cylinders.items() if name in shown]
-    if screens:
-        walls.append(_flat_wall(min(screens, key=lambda name: rank(screens[name])), screens))
-    return min(walls, key=lambda wall: rank(wall.plane))
+def _most_faced(outlines: Array, facing: Array, eye: Point) -> int:
+    """An upright one if there is any: that which is met most squarely, then the largest, then the most nearly ahead."""
+    normals, sights, (areas, is_flat) = outlines[:, :3], outlines[:, 3:6] - eye, outlines[:, 6:].T
+    aside = -(sights @ facing) / np.linalg.norm(sights, axis=1).clip(1e-9)
+    return int(np.lexsort((aside, -areas.round(2), (normals @ facing).round(1), is_flat))[0])
+
+
+class Walls:
+    """A room's walls. Keep it to ask often, since it works out each flat wall only once."""
+
+    def __init__(self, layout: Room) -> None:
+        shown = {viewport.screen for viewport in layout.viewports.values()}
+        self._cylinders = {name: each for name, each in layout.cylinders.items() if name in shown}
+        screens = {name: each for name, each in layout.screens.items() if name in shown}
+        self._names, self._outlines = list(screens), _outlines(screens.values())
+        self._flat_wall = cache(partial(_flat_wall, screens=screens))
+
+    def faced(self, operator: Person | None, eye: Point) -> Wall:
+        """With no operator it is the front one."""
+        facing = _facing(operator)
+        walls = [_curved_wall(name, each, eye, facing) for name, each in self._cylinders.items()]
+        if self._names:
+            walls.append(self._flat_wall(self._names[_most_faced(self._outlines, facing, eye)]))
+        return walls[_most_faced(_outlines(wall.plane for wall in walls), facing, eye) if len(walls) > 1 else 0]

@@ -83,3 +83,15 @@ def test_a_take_with_no_pose_is_refused_and_the_coach_knows_poses(taught):
     assert taught.review("t").enough and taught.playback("t").hand == "both"
     with pytest.raises(LibraryError, match="does not recognise a pose"):
         taught.choose_recogniser("pose", "sklearn.svm:SVC")
+
+
+def test_a_pose_that_is_taught_again_under_another_name_is_reported_among_many(taught):
+    for number, height in enumerate((-0.25, 0.25)):
+        taught.add_take(
+            f"ahead-{number}", recording(posing(*[((-0.1, 0.45, height), (0.1, 0.45, height))] * 4)), "pose"
+        )
+    taught.train()
+    assert not taught.warnings
+    taught.add_take("z", recording(posing(*[T] * 3, build=Build(height=1.6))), "pose")
+    taught.train()
+    assert len(taught.warnings) == 1 and "'z' and 't' cannot be told apart" in taught.warnings[0]

@@ -45,6 +45,7 @@ def main(room: str, *libraries: str) -> None:
         costs[name].append(time.thread_time() - began)
         return result
 
+    base.taskMgr.remove("cave-window-check")  # it runs once
     tasks: Any = base.taskMgr.getTasksMatching("cave-*")
     for task in tasks:
         task.set_function(partial(timed, task.name, task.get_function()))
@@ -58,11 +59,16 @@ def main(room: str, *libraries: str) -> None:
         def answered(asked: int, _: object) -> None:
             waits.append(len(frames) + 1 - asked)
 
-        while len(frames) < FRAMES or not waits:
-            base.taskMgr.step()
+        def asking(task: Any) -> Any:
             if len(frames) % ASKING_EVERY == 0 and (not answers or answers[-1].done()):
                 answers.append(ask())
                 answers[-1].add_done_callback(partial(answered, len(frames)))
+            return task.cont
+
+        asker = base.taskMgr.add(asking)
+        while len(frames) < FRAMES or not waits:
+            base.taskMgr.step()
+        asker.remove()
         own, all_tasks = (100 * RATE * np.array(each) for each in (frames, np.sum([*costs.values()], axis=0)))
         print(
             f"  {what}: the manager {own.mean():.2f}% of a frame; all tasks {all_tasks.mean():.2f}%,"
