@@ -63,6 +63,8 @@ def evaluate(
             )
         _measure(source, stream, room, page, figures)
         return
+    if room:
+        raise CaveError("--room says where a --stream was recorded; give a stream, or leave it out")
 
     from dataclasses import replace
 

@@ -46,6 +46,10 @@ def test_hits_misses_false_events_and_their_trade(cli, stream, tmp_path):
     assert page.count("<figure id=") == 2 == page.count('href="#mistake-') and "<polyline" in page
 
 
+def test_a_room_with_no_stream_is_refused(cli):
+    assert "give a stream" in cli("evaluate", "starter", "--room", "corner", expect=1).stderr
+
+
 def test_names_stay_text_and_what_does_not_fit_is_named(cli, library, stream, tmp_path):
     library.add_take("<b>wave", recording(performance("wave")))
     assert "taken for ordinary movement: push, wave" in cli("evaluate", library.path, "--stream", stream).stdout
