@@ -25,7 +25,7 @@ from ..geometry import Point
 from ..room import Room, Viewport, Window
 from ..room.description import check_eye_distance
 from ..room.screen import WHOLE
-from ..room.wall import Walls
+from ..room.wall import faced_wall
 from ..room.warp import load_warp
 from .filters import Filters, filter_managers
 from .fitting import fitted
@@ -128,7 +128,7 @@ class Display:
         self._stage.overlays = {name: Overlay(name, self._layout) for name in names}
         self._guard = Guard(self._layout, names)
         self._others = {slot.output for slot in self._slots} - {base.win}
-        self.flat_scenes = FlatScenes(base, Walls(self._layout).faced(None, self._layout.eye), self._undo)
+        self.flat_scenes = FlatScenes(base, faced_wall(self._layout, None, self._layout.eye), self._undo)
         if np.ptp([screen.inward for screen in self._layout.screens.values()], axis=0).max() > 0.01:
             self._seams = Seams(base.render, base.cam, self._stage.room, self._layout)
         self._undo.callback(base.taskMgr.add(self._prepare, "cave-display", sort=BEFORE_DRAWING).remove)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -46,12 +46,13 @@ def _facing(person: Person | None) -> Array:
     return np.array(body.forward)
 
 
-def _flat_wall(name: str, screens: dict[str, Screen]) -> Wall:
-    first = screens[name]
+@lru_cache
+def _flat_wall(name: str, screens: tuple[tuple[str, Screen], ...]) -> Wall:
+    first = dict(screens)[name]
     edges = np.array([first.across, first.upward])
     spans = {
         other: (each.corners[[0, 2]] - first.lower_left) @ edges.T / np.square(first.size)
-        for other, each in screens.items()
+        for other, each in screens
         if np.abs((each.corners - first.lower_left) @ first.inward).max() < IN_PLANE
         and min(each.inward @ first.inward, unit(each.upward) @ unit(first.upward)) > 0.9999
     }
@@ -76,32 +77,24 @@ def _curved_wall(name: str, cylinder: Cylinder, eye: Point, facing: Array) -> Wa
     )
 
 
-def _outlines(planes: Iterable[Screen]) -> Array:
+@lru_cache
+def _outlines(planes: tuple[Screen, ...]) -> Array:
     """Each one's normal, middle and area, and whether it lies flat, in a row."""
     return np.array([(*each.inward, *each.at(0.5, 0.5), math.prod(each.size), each.lies_flat) for each in planes])
 
 
-def _most_faced(outlines: Array, facing: Array, eye: Point) -> int:
+def _most_faced(planes: Iterable[Screen], facing: Array, eye: Point) -> int:
     """An upright one if there is any: that which is met most squarely, then the largest, then the most nearly ahead."""
+    outlines = _outlines(tuple(planes))
     normals, sights, (areas, is_flat) = outlines[:, :3], outlines[:, 3:6] - eye, outlines[:, 6:].T
     aside = -(sights @ facing) / np.linalg.norm(sights, axis=1).clip(1e-9)
     return int(np.lexsort((aside, -areas.round(2), (normals @ facing).round(1), is_flat))[0])
 
 
-class Walls:
-    """A room's walls. Keep it to ask often, since it works out each flat wall only once."""
-
-    def __init__(self, layout: Room) -> None:
-        shown = {viewport.screen for viewport in layout.viewports.values()}
-        self._cylinders = {name: each for name, each in layout.cylinders.items() if name in shown}
-        screens = {name: each for name, each in layout.screens.items() if name in shown}
-        self._names, self._outlines = list(screens), _outlines(screens.values())
-        self._flat_wall = cache(partial(_flat_wall, screens=screens))
-
-    def faced(self, operator: Person | None, eye: Point) -> Wall:
-        """With no operator it is the front one."""
-        facing = _facing(operator)
-        walls = [_curved_wall(name, each, eye, facing) for name, each in self._cylinders.items()]
-        if self._names:
-            walls.append(self._flat_wall(self._names[_most_faced(self._outlines, facing, eye)]))
-        return walls[_most_faced(_outlines(wall.plane for wall in walls), facing, eye) if len(walls) > 1 else 0]
+def faced_wall(layout: Room, operator: Person | None, eye: Point) -> Wall:
+    """With no operator it is the front one."""
+    facing, shown = _facing(operator), {viewport.screen for viewport in layout.viewports.values()}
+    walls = [_curved_wall(name, each, eye, facing) for name, each in layout.cylinders.items() if name in shown]
+    if screens := {name: screen for name, screen in layout.screens.items() if name in shown}:
+        walls.append(_flat_wall(list(screens)[_most_faced(screens.values(), facing, eye)], tuple(screens.items())))
+    return walls[_most_faced((wall.plane for wall in walls), facing, eye)]

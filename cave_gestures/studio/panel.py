@@ -8,7 +8,7 @@ from panda3d.core import LMatrix4, NodePath, TransparencyAttrib
 from ..frames import Person
 from ..geometry import UP, Point, Ray, unit
 from ..room import Room
-from ..room.wall import Walls
+from ..room.wall import faced_wall
 from .theme import PANEL
 
 MARGIN = 0.05  # of the screen, on each side
@@ -33,7 +33,7 @@ class Panel:
         self.root.hide()
 
     def face(self, layout: Room, operator: Person | None, eye: Point) -> None:
-        screen = Walls(layout).faced(operator, eye).plane
+        screen = faced_wall(layout, operator, eye).plane
         right, up, size = unit(screen.across), unit(screen.upward), np.array(screen.size)
         offset = np.subtract(eye, screen.lower_left) - BELOW_EYE * UP
         fitting = (1 - 2 * MARGIN) * size / (PANEL.width, PANEL.height)

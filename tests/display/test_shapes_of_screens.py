@@ -11,7 +11,7 @@ from cave_gestures import Person, Room
 from cave_gestures.display import open_display
 from cave_gestures.room import Viewport, Window
 from cave_gestures.room.checking import survey
-from cave_gestures.room.wall import Walls
+from cave_gestures.room.wall import faced_wall
 from tests.display.pixels import centre
 from tests.manual import blocks
 
@@ -99,7 +99,7 @@ def test_the_studio_opens_before_the_operator_across_the_monitors(cave_scene, tm
 
 def test_on_a_cylinder_the_faced_wall_is_the_part_ahead():
     facing_right = Person(1, {"head": (0, 0, 1.6)}, head_hpr=(-45, 0, 0))
-    plane = Walls(load(CYLINDER)).faced(facing_right, (0, 0, 1.6)).plane
+    plane = faced_wall(load(CYLINDER), facing_right, (0, 0, 1.6)).plane
     assert plane.inward == pytest.approx((-0.7071, -0.7071, 0), abs=0.01) and plane.size[0] > 2.5
 
 

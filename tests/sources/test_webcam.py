@@ -11,7 +11,7 @@ import pytest
 
 from cave_gestures import Frame, Pipeline, Room
 from cave_gestures.errors import SensorUnavailable, SourceError
-from cave_gestures.room.wall import Walls
+from cave_gestures.room.wall import faced_wall
 from cave_gestures.sources import open_source
 from cave_gestures.sources.webcam import models, pictures
 from cave_gestures.sources.webcam.body import Body, grip_of
@@ -85,7 +85,7 @@ def test_at_a_desk_a_small_movement_of_the_hand_reaches_every_corner():
         corner = ROOM.screens["screen"].at(0.5 + 0.47 * x, 0.5 + 0.45 * z)
         assert ray(right_hand=(0.17 + 0.15 * x, 0.1, -0.15 + 0.09 * z)).origin == pytest.approx(corner, abs=0.03)
     assert ray() is None
-    assert Walls(ROOM).faced(None, ROOM.eye).meet(ray(right_hand=(0.17, 0.1, -0.15))) == pytest.approx(
+    assert faced_wall(ROOM, None, ROOM.eye).meet(ray(right_hand=(0.17, 0.1, -0.15))) == pytest.approx(
         (0.5, 0.5), abs=0.1
     )
 

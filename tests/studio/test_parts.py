@@ -9,7 +9,7 @@ from cave_gestures.engine.delivery.filters import EventGate
 from cave_gestures.engine.delivery.triggers import DwellTimer
 from cave_gestures.engine.input.keyboard import ARM_OUT, ARM_UP
 from cave_gestures.geometry import Ray, as_point
-from cave_gestures.room.wall import Walls
+from cave_gestures.room.wall import faced_wall
 from cave_gestures.sources.simulator.body import Build, Stance, figure
 from cave_gestures.sources.simulator.gestures import NAMES
 from cave_gestures.studio import theme
@@ -36,7 +36,7 @@ def person(height=1.75, **stance):
 )
 def test_the_panel_lies_inside_one_upright_screen(room, heading, aside, height):
     screen, panel = (
-        Walls(Room.load(room)).faced(person(heading=heading), (aside, -0.4, height)).plane,
+        faced_wall(Room.load(room), person(heading=heading), (aside, -0.4, height)).plane,
         Panel(NodePath("room")),
     )
     panel.face(Room.load(room), person(heading=heading), eye := (aside, -0.4, height))
@@ -51,12 +51,12 @@ def test_the_panel_lies_inside_one_upright_screen(room, heading, aside, height):
 @pytest.mark.parametrize(("heading", "wall"), [(0, "front"), (30, "front"), (80, "left"), (-100, "right")])
 def test_the_panel_goes_to_the_wall_that_is_faced(heading, wall):
     room = Room.load("three-wall")
-    assert Walls(room).faced(person(heading=heading), room.eye).plane == room.screens[wall]
+    assert faced_wall(room, person(heading=heading), room.eye).plane == room.screens[wall]
 
 
 def test_facing_the_open_side_gives_a_side_wall_and_not_the_floor():
     room = Room.load("four-sided")
-    assert set(Walls(room).faced(person(heading=180), room.eye).places) in ({"left"}, {"right"})
+    assert set(faced_wall(room, person(heading=180), room.eye).places) in ({"left"}, {"right"})
 
 
 @given(st.text("wi -círculo/.ЖΩ", min_size=1, max_size=64))

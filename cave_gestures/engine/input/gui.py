@@ -18,7 +18,7 @@ from panda3d.core import (
 
 from ...display.flat_scenes import FlatScenes
 from ...room import Room
-from ...room.wall import Wall, Walls
+from ...room.wall import Wall, faced_wall
 from ..snapshot import Snapshot
 
 PIXELS = 2**14  # across the virtual mouse's window
@@ -54,7 +54,7 @@ class Gui:
 
     def __init__(self, base: Any, layout: Room, scenes: FlatScenes, undo: ExitStack) -> None:
         self.has_pointer = False
-        self._layout, self._scenes, self._walls = layout, scenes, Walls(layout)
+        self._layout, self._scenes = layout, scenes
         self._mouse, self._watcher, self._typing = (
             VirtualMouse("cave-gui"),
             MouseWatcher("cave-gui"),
@@ -134,7 +134,7 @@ class Gui:
     def _follow_operator(self, snapshot: Snapshot) -> None:
         if len(self._layout.screens) == 1 or snapshot.time - self._looked < LOOKING_SECONDS:
             return
-        self._looked, faced = snapshot.time, self._walls.faced(snapshot.operator, snapshot.eye)
+        self._looked, faced = snapshot.time, faced_wall(self._layout, snapshot.operator, snapshot.eye)
         if faced.places != self._faced.places:
             self._faced, self._faced_since = faced, snapshot.time
         elif snapshot.time - self._faced_since >= TURNING_SECONDS:
